@@ -11,7 +11,7 @@ import pytest
 import testbed
 from testbed.files import saved
 
-VERSION_1 = Path(__file__).with_name("version1.rbfrun")
+VERSION_1 = Path(__file__).parents[1] / "stored" / "version1" / "short.rbfrun"
 
 
 def altered(changes):
