@@ -10,17 +10,17 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from rbfcore.errors import InputError
-from reports.look import CLOSE_UP, CloseUp, Levels, close_ups, colours, label, positions
+from reports.display import CLOSE_UP, CloseUp, Levels, close_ups, colours, label, positions
 from reports.words import pixels
-from testbed.analysis.measures import errors
-from testbed.files.export import encode
-from testbed.files.output import VIDEO_SUFFIXES, check_suffix, inputs_of, writing
-from testbed.files.rewatch import require_footage
-from testbed.run import Run
-from testbed.simulation import Progress, counted
-from testbed.source import Frame, Source
-from testbed.track import Status
-from testbed.tracking.points import has_reference
+from testbed.engine.export import encode
+from testbed.engine.reopen import require_footage
+from testbed.engine.simulation import Progress, counted
+from testbed.engine.tracking import has_reference
+from testbed.io.writing import VIDEO_SUFFIXES, check_suffix, inputs_of, writing
+from testbed.measures.error import errors
+from testbed.model.run import Run
+from testbed.model.source import Frame, Source
+from testbed.model.track import Status
 
 _LEAST_SIDE, _MOST_SIDE = 480, 1920  # of the picture's longer side, as it is shown
 _MOST_CLOSE_UPS = 9

@@ -1,8 +1,8 @@
 """Everything that can be shown."""
 
-from testbed.analysis.explanation import Explanation
-from testbed.analysis.findings import Findings
-from testbed.run import Run
-from testbed.studies import BreakingPoints, Study
+from testbed.experiments.explain import Explanation
+from testbed.experiments.findings import Findings
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.model.run import Run
 
 Result = Run | Study | BreakingPoints | Explanation | Findings

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from reports.words import count, pixels
-from testbed.analysis.statistics import Interval, Survival
-from testbed.scenario import setting_text
-from testbed.studies import BreakingPoints, Study
-from testbed.studies.results import Cell, Comparison, Summary
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.experiments.studies.results import Cell, Comparison, Summary
+from testbed.measures.statistics import Interval, Survival
+from testbed.model.scenario import setting_text
 
 _UNITS = {"target.turn_rate": "°/s", "target.tilt_rate": "°/s", "target.speed": " px/s"}
 

@@ -7,15 +7,15 @@ from typing import Any
 from reports.results import Result
 from reports.tracks import track_summary
 from reports.words import verdicts
-from testbed.analysis.explanation import Explanation, Replay
-from testbed.analysis.findings import Evidence, Findings
-from testbed.analysis.measures import oracle_failure, scores
-from testbed.analysis.statistics import Interval
-from testbed.roster import ORACLE
-from testbed.run import Run
-from testbed.studies import BreakingPoints, Study
-from testbed.studies.results import Summary
-from testbed.tracking.points import has_reference
+from testbed.engine.tracking import has_reference
+from testbed.experiments.explain import Explanation, Replay
+from testbed.experiments.findings import Evidence, Findings
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.experiments.studies.results import Summary
+from testbed.measures.error import oracle_failure, scores
+from testbed.measures.statistics import Interval
+from testbed.model.run import Run
+from testbed.trackers.registry import ORACLE
 
 
 def run_summary(run: Run) -> dict[str, Any]:

@@ -4,8 +4,8 @@ from dataclasses import asdict
 from typing import Any
 
 from reports.words import count, moment, pixels
-from testbed.run import Run
-from testbed.tracking.points import Review, review
+from testbed.engine.tracking import Review, review
+from testbed.model.run import Run
 
 GOOD_UNCERTAINTY = 0.5  # pixels, in the worst frame
 

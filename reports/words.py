@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from testbed.analysis.measures import Score, errors, oracle_failure
-from testbed.analysis.onset import Onset
-from testbed.analysis.scoring import NO_PICTURE, stops_short
-from testbed.roster import ORACLE, contestants
-from testbed.run import Run
+from testbed.engine.finished import NO_PICTURE, stops_short
+from testbed.measures.error import Score, errors, oracle_failure
+from testbed.measures.onset import Onset
+from testbed.model.run import Run
+from testbed.trackers.registry import ORACLE, contestants
 
 _ROUND, _LOOK_AHEAD = 50, 20  # the verdict quotes the error at a round frame well after the onset
 

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from rbfcore.errors import InputError, unknown_name
-from testbed.scenario import Scenario
-from testbed.scripts import load_script
-from testbed.studies.batch import DEFAULT_SEEDS
+from testbed.experiments.studies.batch import DEFAULT_SEEDS
+from testbed.model.scenario import Scenario
+from testbed.parts.loading import load_script
 
 _HERE = Path(__file__).parent
 _PLAN = TypeAdapter(tuple[dict[str, list[Any]], int])

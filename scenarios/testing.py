@@ -12,15 +12,15 @@ from rbfcore.errors import InputError
 from reports.terminal.run import plots
 from reports.terminal.screen import as_text
 from scenarios import catalogue
-from testbed.analysis.baseline import Baseline
-from testbed.analysis.limits import Limits, badness
-from testbed.analysis.measures import Score, score
-from testbed.command import PLAIN, replay_command
-from testbed.roster import adapt, tracker_name
-from testbed.run import Run
-from testbed.scenario import Scenario
-from testbed.simulation import open_scenario, run_trackers
-from testbed.studies.batch import varied_by_seed
+from testbed.engine.simulation import open_scenario, run_trackers
+from testbed.experiments.regression.baseline import Baseline
+from testbed.experiments.regression.limits import Limits, badness
+from testbed.experiments.replay import PLAIN, replay_command
+from testbed.experiments.studies.batch import varied_by_seed
+from testbed.measures.error import Score, score
+from testbed.model.run import Run
+from testbed.model.scenario import Scenario
+from testbed.trackers.registry import adapt, tracker_name
 
 UPDATE_VARIABLE = "RBFTRACK_UPDATE_BASELINES"
 _UNKNOWN_FILE = "FILE.py:"

@@ -1,13 +1,16 @@
 """Scenes, recordings, the clock, runs, measures and studies."""
 
 from rbfcore import AnchoredSettings, OracleSettings, RbfSettings
-from testbed.analysis.explanation import explain
-from testbed.analysis.measures import divergence, errors, score, scores
-from testbed.analysis.scoring import compare_tracks
-from testbed.files.saved import load_run, save_run
-from testbed.run import Run
-from testbed.scenario import Scenario
-from testbed.settings import (
+from testbed.engine.finished import compare_tracks
+from testbed.engine.simulation import simulate
+from testbed.engine.tracking import track_video
+from testbed.experiments.explain import explain
+from testbed.experiments.studies import Study, breaking_point, study
+from testbed.io.saved_run import load_run, save_run
+from testbed.measures.error import divergence, errors, score, scores
+from testbed.model.run import Run
+from testbed.model.scenario import Scenario
+from testbed.model.settings import (
     Background,
     Camera,
     Clock,
@@ -18,9 +21,6 @@ from testbed.settings import (
     Recording,
     Target,
 )
-from testbed.simulation import simulate
-from testbed.studies import Study, breaking_point, study
-from testbed.tracking.points import track_video
 
 __all__ = [
     "AnchoredSettings",

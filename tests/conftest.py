@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 from typing import NamedTuple
 
+import av
 import numpy as np
 import pytest
 from hypothesis import settings
@@ -31,6 +32,52 @@ def shared(require):
     return folder
 
 
+class Clip:
+    """Two blotches that glide over a flat sky, drawn here so that their places are known."""
+
+    frames, fps, width, height = 40, 25, 240, 160
+
+    def __init__(self, folder):
+        self.path, self.reference = folder / "glide.mkv", folder / "truth.csv"
+        self.write(self.path)
+        rows = (f"{n},{x},{y}\n" for n, (x, y) in enumerate(self.first(range(self.frames))))
+        self.reference.write_text("frame,x,y\n" + "".join(rows))
+
+    @staticmethod
+    def first(frames):
+        return np.array([50, 50]) + np.multiply.outer(frames, [1.25, 0.5])
+
+    @staticmethod
+    def second(frames):
+        return np.array([190, 110]) + np.multiply.outer(frames, [-0.75, 0.25])
+
+    def picture(self, frame):
+        y, x = np.indices((self.height, self.width))
+        picture = np.full(x.shape, 90.0)
+        for (cx, cy), side in ((self.first(frame), 1), (self.second(frame), -1)):
+            for dx, dy, gain in ((0, 0, 140), (7 * side, 2, -60), (-3, 7 * side, 70)):
+                picture += gain * np.exp(-((x - cx - dx) ** 2 + (y - cy - dy) ** 2) / 14)
+        return picture.round().astype(np.uint8)
+
+    def write(self, path):
+        with av.open(f"file:{path}", "w") as container:
+            stream = container.add_stream("ffv1", rate=self.fps)
+            stream.width, stream.height, stream.pix_fmt = self.width, self.height, "gray"
+            for n in range(self.frames):
+                container.mux(stream.encode(av.VideoFrame.from_ndarray(self.picture(n), "gray")))
+            container.mux(stream.encode())
+
+
+@pytest.fixture(scope="session")
+def clip(tmp_path_factory):
+    return Clip(tmp_path_factory.mktemp("clip"))
+
+
+@pytest.fixture(autouse=True)
+def _in_a_fresh_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
 class Answer(NamedTuple):
     code: int
     out: str
@@ -52,11 +99,10 @@ class Answer(NamedTuple):
 
 
 @pytest.fixture
-def command(capsys, monkeypatch, tmp_path):
+def command(capsys, monkeypatch):
     """Runs `rbftrack` in this process, in an empty folder, at 80 columns."""
     from scenarios.cli import main
 
-    monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "80")
 
     def run(*arguments):

@@ -5,9 +5,9 @@ from pathlib import Path
 from reports.figures.run import run_figure
 from reports.figures.study import study_figure
 from reports.figures.style import house_style
-from testbed.files.output import FIGURE_SUFFIXES, check_suffix, inputs_of, writing
-from testbed.run import Run
-from testbed.studies import BreakingPoints, Study
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.io.writing import FIGURE_SUFFIXES, check_suffix, inputs_of, writing
+from testbed.model.run import Run
 
 
 def write_figure(

@@ -5,10 +5,10 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from reports.display import PALETTE, Levels, label
 from reports.figures.style import house_style
-from reports.look import PALETTE, Levels, label
-from testbed.files.output import writing
-from testbed.source import Frame
+from testbed.io.writing import writing
+from testbed.model.source import Frame
 
 
 def write_frame(frame: Frame, pixel_aspect: float, path: Path, video: Path) -> None:

@@ -8,15 +8,15 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from reports.display import colours, label
 from reports.figures.style import ALARM, FAINT, INK, spaced, thinned
-from reports.look import colours, label
 from reports.tracks import reviews
 from reports.words import subtitle
-from testbed.analysis.measures import ERROR_CAP, divergence, errors, scores
-from testbed.roster import ORACLE
-from testbed.run import Run
-from testbed.track import Status
-from testbed.tracking.points import has_reference
+from testbed.engine.tracking import has_reference
+from testbed.measures.error import ERROR_CAP, divergence, errors, scores
+from testbed.model.run import Run
+from testbed.model.track import Status
+from testbed.trackers.registry import ORACLE
 
 _PATH_POINTS = 3000
 _HIDDEN = "#dfe3e8"

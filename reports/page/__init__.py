@@ -7,10 +7,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from reports.figures.style import house_style
 from reports.page.run import run_content
 from reports.page.study import study_content
-from testbed.files.output import inputs_of, write_text
-from testbed.files.rewatch import footage_of
-from testbed.run import Run
-from testbed.studies import BreakingPoints, Study
+from testbed.engine.reopen import footage_of
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.io.writing import inputs_of, write_text
+from testbed.model.run import Run
 
 _TEMPLATES = Environment(
     loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined,

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from PIL import Image
 from rich.table import Table
 
-from testbed.scenario import Scenario, setting_text
-from testbed.settings import Recording
+from testbed.model.scenario import Scenario, setting_text
+from testbed.model.settings import Recording
 
 
 def picture_address(pixels: np.ndarray) -> str:

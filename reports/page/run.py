@@ -7,17 +7,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from rbfcore.tracker import Neuron
+from reports.display import CLOSE_UP, CloseUp, Levels, close_ups, colours, positions
 from reports.figures.run import draw_panels, draw_path
-from reports.look import CLOSE_UP, CloseUp, Levels, close_ups, colours, positions
 from reports.page.parts import changed_settings, figure_address, picture_address, table_cells
 from reports.terminal.run import run_tables
 from reports.tracks import advice, reviews, track_verdicts
 from reports.words import pixels, subtitle, verdicts
-from testbed.analysis.measures import errors, scores
-from testbed.run import Run
-from testbed.source import Source
-from testbed.track import Status
-from testbed.tracking.points import has_reference
+from testbed.engine.tracking import has_reference
+from testbed.measures.error import errors, scores
+from testbed.model.run import Run
+from testbed.model.source import Source
+from testbed.model.track import Status
 
 MOST_PATCHES = 600  # keeps the page to about 2 MB, however long the run
 MOST_NEURONS = 120  # likewise, shared among the tracks

@@ -6,7 +6,7 @@ from reports.figures.study import study_figure
 from reports.page.parts import changed_settings, figure_address, table_cells
 from reports.study_words import breaking_verdict, study_subtitle, study_verdicts
 from reports.terminal.study import study_tables
-from testbed.studies import BreakingPoints, Study
+from testbed.experiments.studies import BreakingPoints, Study
 
 
 def study_content(result: Study | BreakingPoints) -> dict[str, Any]:

@@ -6,8 +6,8 @@ from rich.console import Group, RenderableType
 
 from reports.terminal.screen import plain, table
 from reports.words import count, onset_text, pixels, subtitle, verdict
-from testbed.analysis.explanation import Diagnosis, Explanation
-from testbed.analysis.lineage import Birth, Lineage
+from testbed.experiments.explain import Diagnosis, Explanation
+from testbed.measures.lineage import Birth, Lineage
 
 _MOST_NEURONS = 24  # rows; --json has them all
 _MOST_IN_LINE = 8

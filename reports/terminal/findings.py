@@ -13,7 +13,7 @@ from rich.text import Text
 from reports.study_words import with_interval
 from reports.terminal.plot import Strip
 from reports.terminal.screen import COLOURS, plain, table
-from testbed.analysis.findings import Chart, Claim, Evidence, Findings
+from testbed.experiments.findings import Chart, Claim, Evidence, Findings
 
 _VERDICT_STYLES = {"reproduced": "green", "not reproduced": "red", "inconclusive": "yellow"}
 _SIGNS = {True: "yes", False: "no", None: "unsure"}

@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from reports.terminal.screen import plain, table
-from testbed.scenario import Scenario, setting_text
+from testbed.model.scenario import Scenario, setting_text
 
 Entry = tuple[Scenario, str]  # with its description
 

@@ -12,10 +12,10 @@ from rich.text import Text
 from reports.terminal.plot import Strip, round_up
 from reports.terminal.screen import COLOURS, plain, table
 from reports.words import onset_text, pixels, subtitle, verdicts
-from testbed.analysis.measures import ERROR_CAP, Score, divergence, errors, scores
-from testbed.analysis.scoring import NO_PICTURE
-from testbed.roster import ORACLE, contestants
-from testbed.run import Run
+from testbed.engine.finished import NO_PICTURE
+from testbed.measures.error import ERROR_CAP, Score, divergence, errors, scores
+from testbed.model.run import Run
+from testbed.trackers.registry import ORACLE, contestants
 
 _PLOT_ROWS = 9  # shared among the trackers
 _QUIET_ROWS = 3  # for one that has no onset

@@ -7,11 +7,11 @@ from reports.terminal.run import run_report
 from reports.terminal.screen import console
 from reports.terminal.study import breaking_report, study_report
 from reports.terminal.tracks import track_report
-from testbed.analysis.explanation import Explanation
-from testbed.analysis.findings import Findings
-from testbed.run import Run
-from testbed.studies import BreakingPoints, Study
-from testbed.tracking.points import has_reference
+from testbed.engine.tracking import has_reference
+from testbed.experiments.explain import Explanation
+from testbed.experiments.findings import Findings
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.model.run import Run
 
 
 def show(result: Result, details: bool = False) -> None:

@@ -18,9 +18,9 @@ from reports.study_words import (
 )
 from reports.terminal.plot import Strip
 from reports.terminal.screen import COLOURS, plain, table
-from testbed.scenario import setting_text
-from testbed.studies import BreakingPoints, Study
-from testbed.studies.results import Cell
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.experiments.studies.results import Cell
+from testbed.model.scenario import setting_text
 
 _MOST_CURVES = len(COLOURS)
 _SHADES = (

@@ -10,8 +10,8 @@ from reports.terminal.plot import Strip, round_up
 from reports.terminal.screen import COLOURS, plain
 from reports.tracks import advice, reviews, track_verdicts
 from reports.words import subtitle
-from testbed.run import Run
-from testbed.track import Status
+from testbed.model.run import Run
+from testbed.model.track import Status
 
 _PLOT_ROWS = 8  # shared among the points
 

@@ -8,11 +8,11 @@ import numpy as np
 from rbfcore.errors import InputError
 from reports.words import count
 from scenarios import catalogue
-from testbed.analysis.findings import Sheet
-from testbed.analysis.ranking import Standing, Terms, contest, find_clips
-from testbed.peers import PEERS
-from testbed.scenario import Scenario
-from testbed.workers import Workers
+from testbed.experiments.benchmark import Standing, Terms, contest, find_clips
+from testbed.experiments.findings import Sheet
+from testbed.experiments.workers import Workers
+from testbed.model.scenario import Scenario
+from testbed.trackers.peers import PEERS
 
 Job = tuple[Scenario, int, Terms]
 KEY = (

@@ -13,12 +13,12 @@ import numpy as np
 
 from scenarios.catalogue import load
 from scenarios.cli import main
-from testbed import peers
-from testbed.analysis.findings import Sheet
-from testbed.analysis.ranking import H264_CRF
-from testbed.files.export import export_scene
-from testbed.scene import Scene
-from testbed.simulation import simulate
+from testbed.engine.export import export_scene
+from testbed.engine.simulation import simulate
+from testbed.experiments.benchmark import H264_CRF
+from testbed.experiments.findings import Sheet
+from testbed.trackers import peers
+from testbed.world import Scene
 
 Work = Callable[[], object]
 

@@ -13,11 +13,11 @@ from rbfcore import AnchoredTracker, Oracle
 from rbfcore.paper.network import corner
 from rbfcore.tracker import Point
 from scenarios.catalogue import load
-from testbed import peers
-from testbed.analysis.findings import Sheet
-from testbed.scenario import Scenario
-from testbed.scene import Scene
-from testbed.simulation import simulate
+from testbed.engine.simulation import simulate
+from testbed.experiments.findings import Sheet
+from testbed.model.scenario import Scenario
+from testbed.trackers import peers
+from testbed.world import Scene
 
 _ROUNDS = 7
 _FRAMES = 100

@@ -70,7 +70,7 @@ def _run(arguments: list[str]) -> int:
         from pydantic import ValidationError
 
         from rbfcore.errors import InputError
-        from testbed.scripts import describe
+        from testbed.parts.loading import describe
 
         if not isinstance(error, InputError | ValidationError):
             raise

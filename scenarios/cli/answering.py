@@ -12,7 +12,7 @@ from reports import show
 from reports.results import Result
 from reports.summary import summary
 from reports.terminal.screen import console, plain
-from testbed.files.output import STANDARD_OUTPUT, check_table_name, write_text
+from testbed.io.writing import STANDARD_OUTPUT, check_table_name, write_text
 
 LIMIT_BROKEN = 1
 

@@ -41,11 +41,11 @@ def bench(
     from scenarios.bench import accuracy, speed
     from scenarios.cli.answering import answer, quiet_trackers
     from scenarios.cli.choosing import pairs
-    from testbed import peers
-    from testbed.analysis.findings import Findings
-    from testbed.analysis.ranking import Terms
-    from testbed.extras import install_hint
-    from testbed.roster import named, script_of
+    from testbed.experiments.benchmark import Terms
+    from testbed.experiments.findings import Findings
+    from testbed.parts.extras import install_hint
+    from testbed.trackers import peers
+    from testbed.trackers.registry import named, script_of
 
     if mark_count and mark_every:
         raise InputError("give --mark-count or --mark-every, not both")

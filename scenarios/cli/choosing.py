@@ -4,7 +4,7 @@ from pathlib import Path
 
 from rbfcore.errors import InputError
 from scenarios import catalogue
-from testbed.scenario import Scenario, setting_key
+from testbed.model.scenario import Scenario, setting_key
 
 
 def pairs(option: str, texts: list[str] | None) -> dict[str, str]:

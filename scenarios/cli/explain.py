@@ -29,7 +29,7 @@ def explain(
     from reports.terminal.screen import progress_bar
     from scenarios.cli.answering import answer, quiet_trackers
     from scenarios.cli.choosing import choose_scenario
-    from testbed.analysis.explanation import explain_record
+    from testbed.experiments.explain import explain_record
 
     if Path(scenario).suffix == RUN_SUFFIX:
         if seed or changes or trackers or reference:

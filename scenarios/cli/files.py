@@ -16,9 +16,9 @@ def convert(
 ) -> None:
     """Turn another tool's marks into CSV of frame, x and y, in our frames and pixels."""
     from scenarios.cli.answering import csv_file, write_csv
-    from testbed.files.output import check_outputs
-    from testbed.files.tables import reference_lines
-    from testbed.references import UNNAMED, read_reference
+    from testbed.io.marks import UNNAMED, read_reference
+    from testbed.io.tables import reference_lines
+    from testbed.io.writing import check_outputs
 
     out = csv_file(out)
     check_outputs([out], [file], force)
@@ -44,8 +44,8 @@ def score(
     from scenarios.cli.answering import answer, tell
     from scenarios.cli.choosing import pairs
     from scenarios.cli.outputs import Outputs
-    from testbed.analysis.measures import scores
-    from testbed.analysis.scoring import compare_tracks
+    from testbed.engine.finished import compare_tracks
+    from testbed.measures.error import scores
 
     outputs = Outputs(figure=figure, html=html)
     outputs.check([*tracks, reference], force)
@@ -73,9 +73,9 @@ def report(
     """Show a saved run again. No file that it names is opened, and no code is run."""
     from scenarios.cli.answering import answer
     from scenarios.cli.outputs import Outputs
-    from testbed.files.output import inputs_of
-    from testbed.files.rewatch import require_footage
-    from testbed.files.saved import load_run
+    from testbed.engine.reopen import require_footage
+    from testbed.io.saved_run import load_run
+    from testbed.io.writing import inputs_of
 
     run = load_run(file)
     outputs = Outputs(figure=figure, html=html, overlay=overlay)
@@ -106,8 +106,8 @@ def export(
     from reports.terminal.screen import progress_bar
     from scenarios.cli.answering import quiet_trackers, tell
     from scenarios.cli.choosing import choose_scenario
-    from testbed.files.export import export_scene
-    from testbed.files.output import check_table_name
+    from testbed.engine.export import export_scene
+    from testbed.io.writing import check_table_name
 
     check_table_name(reference)
     reference = reference or out.parent / f"{out.stem}.reference.csv"

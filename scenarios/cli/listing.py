@@ -14,7 +14,8 @@ def list_ready(
     from reports.terminal.listing import catalogue_report, settings_report
     from reports.terminal.screen import console
     from scenarios import catalogue
-    from testbed import peers, roster
+    from testbed.trackers import peers
+    from testbed.trackers import registry as roster
 
     if scenario:
         console().print(settings_report(catalogue.load(scenario)))

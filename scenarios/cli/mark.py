@@ -33,14 +33,14 @@ def mark(
     from scenarios.cli.choosing import pairs
     from scenarios.cli.points import command_line, parse_points
     from scenarios.marking.editing import edit_marks
+    from testbed.engine.tracking import DEFAULT_TRACKER, first_frame, tracking_scenario
     from testbed.footage import open_footage
     from testbed.footage.extent import check_within
-    from testbed.reference import Reference
-    from testbed.references import UNNAMED
-    from testbed.settings import Recording
-    from testbed.source import TruncatedError
-    from testbed.tracking.marksheet import MarkSheet
-    from testbed.tracking.points import DEFAULT_TRACKER, first_frame, tracking_scenario
+    from testbed.io.marks import UNNAMED
+    from testbed.io.marksheet import MarkSheet
+    from testbed.model.reference import Reference
+    from testbed.model.settings import Recording
+    from testbed.model.source import TruncatedError
 
     clicks = parse_points(at)
     if len(clicks) > 1:

@@ -6,10 +6,10 @@ from pathlib import Path
 import reports
 from reports.terminal.screen import progress_bar
 from scenarios.cli.answering import tell
-from testbed.files.output import FIGURE_SUFFIXES, VIDEO_SUFFIXES, Paths, check_outputs, check_suffix
-from testbed.files.saved import save_run
-from testbed.run import Run
-from testbed.studies import BreakingPoints, Study
+from testbed.experiments.studies import BreakingPoints, Study
+from testbed.io.saved_run import save_run
+from testbed.io.writing import FIGURE_SUFFIXES, VIDEO_SUFFIXES, Paths, check_outputs, check_suffix
+from testbed.model.run import Run
 
 
 @dataclass(frozen=True)

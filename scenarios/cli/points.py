@@ -7,8 +7,8 @@ from pathlib import Path
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
-from testbed.references import UNNAMED
-from testbed.settings import Recording
+from testbed.io.marks import UNNAMED
+from testbed.model.settings import Recording
 
 
 def parse_points(texts: list[str] | None) -> dict[str, Point]:

@@ -31,11 +31,11 @@ def run(
     from scenarios.cli.answering import answer, fail_on, quiet_trackers
     from scenarios.cli.choosing import choose_scenario
     from scenarios.cli.outputs import Outputs
-    from testbed.analysis.limits import Limits
-    from testbed.analysis.measures import score
-    from testbed.files.output import inputs_of
-    from testbed.roster import named
-    from testbed.simulation import open_scenario, run_trackers
+    from testbed.engine.simulation import open_scenario, run_trackers
+    from testbed.experiments.regression.limits import Limits
+    from testbed.io.writing import inputs_of
+    from testbed.measures.error import score
+    from testbed.trackers.registry import named
 
     limits = Limits(
         mean_error=mean_error,

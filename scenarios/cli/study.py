@@ -64,9 +64,9 @@ def study(
     from scenarios.cli.answering import answer, fail_on, quiet_trackers, tell
     from scenarios.cli.choosing import choose_scenario, pairs
     from scenarios.cli.outputs import Outputs
-    from testbed.analysis.limits import Limits, study_breaches
-    from testbed.files.output import inputs_of
-    from testbed.scenario import setting_key
+    from testbed.experiments.regression.limits import Limits, study_breaches
+    from testbed.io.writing import inputs_of
+    from testbed.model.scenario import setting_key
 
     limits = Limits(
         mean_error=mean_error,

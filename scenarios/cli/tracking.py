@@ -22,24 +22,23 @@ from scenarios.cli import INTERRUPTED
 from scenarios.cli.answering import csv_file, quiet_trackers, tell, write_csv
 from scenarios.cli.outputs import Outputs, tell_unwritten
 from scenarios.cli.points import command_line, parse_points
-from testbed.files.output import STANDARD_OUTPUT, inputs_of, unused_name
-from testbed.files.tables import track_lines
-from testbed.footage import open_footage
-from testbed.reference import Reference
-from testbed.references import UNNAMED
-from testbed.run import Run
-from testbed.scenario import Scenario
-from testbed.settings import Recording
-from testbed.source import Source, TruncatedError
-from testbed.tracking.points import (
+from testbed.engine.starting import check_marks, objection
+from testbed.engine.tracking import (
     DEFAULT_TRACKER,
     first_frame,
     follow_points,
-    read_marks,
     tracking_scenario,
     with_clicks,
 )
-from testbed.tracking.starting import check_marks, objection
+from testbed.footage import open_footage
+from testbed.io.marks import UNNAMED, read_marks
+from testbed.io.tables import track_lines
+from testbed.io.writing import STANDARD_OUTPUT, inputs_of, unused_name
+from testbed.model.reference import Reference
+from testbed.model.run import Run
+from testbed.model.scenario import Scenario
+from testbed.model.settings import Recording
+from testbed.model.source import Source, TruncatedError
 
 _STOPPED = "stopped by Ctrl-C"
 _NAME = "{name}"

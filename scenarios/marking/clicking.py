@@ -8,10 +8,10 @@ import matplotlib.pyplot as plt
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
+from reports.display import Levels
 from reports.figures.style import house_style
-from reports.look import Levels
 from scenarios.marking.viewer import NUDGE, Viewer, open_window
-from testbed.source import Frame
+from testbed.model.source import Frame
 
 Objection = Callable[[Point], str | None]  # why a point can't be followed, if it can't
 

@@ -12,21 +12,21 @@ from matplotlib.backend_bases import MouseButton
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
+from reports.display import Levels, label
 from reports.figures.style import ALARM, INK, house_style, thinned
-from reports.look import Levels, label
 from reports.words import count, pixels
 from scenarios.marking.viewer import MARK_COLOUR, NUDGE, TRACK_COLOUR, Viewer, open_window
+from testbed.engine.starting import objection
+from testbed.engine.tracking import first_frame, follow_points, frame_range
 from testbed.footage import open_footage
-from testbed.reference import Reference
-from testbed.references import UNNAMED
-from testbed.run import Run
-from testbed.scenario import Scenario
-from testbed.source import Frame, Source, TruncatedError
-from testbed.track import Status
-from testbed.tracking.advice import frames_to_mark
-from testbed.tracking.marksheet import Marks, MarkSheet
-from testbed.tracking.points import first_frame, follow_points, frame_range
-from testbed.tracking.starting import objection
+from testbed.io.marks import UNNAMED
+from testbed.io.marksheet import Marks, MarkSheet
+from testbed.measures.advice import frames_to_mark
+from testbed.model.reference import Reference
+from testbed.model.run import Run
+from testbed.model.scenario import Scenario
+from testbed.model.source import Frame, Source, TruncatedError
+from testbed.model.track import Status
 
 _KEYS = {
     "click": "add or move this frame's mark",

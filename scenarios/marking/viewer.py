@@ -15,11 +15,11 @@ from matplotlib.patheffects import withStroke
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
 from rbfcore.window import is_inside, read_window
+from reports.display import PALETTE, Levels, label
 from reports.figures.frame import write_frame
 from reports.figures.style import INK
-from reports.look import PALETTE, Levels, label
-from testbed.files.output import unused_name
-from testbed.source import Frame
+from testbed.io.writing import unused_name
+from testbed.model.source import Frame
 
 NUDGE = 0.25  # pixels
 _NUDGES = {"shift+left": (-1, 0), "shift+right": (1, 0), "shift+up": (0, -1), "shift+down": (0, 1)}

@@ -8,9 +8,9 @@ from scenarios.catalogue import load
 from scenarios.paper.claims import judge
 from scenarios.paper.exhibits import charts, tables
 from scenarios.paper.trials import MARK_SCATTER, RECORDED_SCATTER, WIDE_RADIUS, Trials, run_seed
-from testbed.analysis.findings import Findings
-from testbed.scenario import Scenario
-from testbed.workers import Workers
+from testbed.experiments.findings import Findings
+from testbed.experiments.workers import Workers
+from testbed.model.scenario import Scenario
 
 SEEDS, RECORDED_SEEDS = 50, 12
 

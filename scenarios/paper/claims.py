@@ -6,8 +6,8 @@ import numpy as np
 
 from rbfcore.paper import METHODS
 from scenarios.paper.trials import Outcome, Trials
-from testbed.analysis.findings import Claim, Evidence
-from testbed.analysis.statistics import Interval, mean, share
+from testbed.experiments.findings import Claim, Evidence
+from testbed.measures.statistics import Interval, mean, share
 
 ALIKE = 0.5  # px; a smaller gap counts as no difference
 

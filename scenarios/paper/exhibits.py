@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 
 from scenarios.paper.trials import Trials
-from testbed.analysis.findings import Chart, Sheet
+from testbed.experiments.findings import Chart, Sheet
 
 # Mean, standard deviation and maximum. Table 2's radius-weighted 1.2 is from the conclusion.
 _TABLE_1 = {1: (2.7, 2.2, 14), 4: (2.9, 1.3, 9), 7: (2.5, 1.2, 8), 19: (2.7, 1.3, 8)}

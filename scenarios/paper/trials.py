@@ -8,11 +8,11 @@ import numpy as np
 from rbfcore.paper import METHODS, OracleSettings, RbfTracker
 from rbfcore.tracker import NetworkTracker
 from scenarios.catalogue import load
-from testbed.analysis.measures import ERROR_CAP, Score, divergence, errors, score
-from testbed.analysis.replay import replay_with_true_births
-from testbed.run import Run
-from testbed.scenario import Scenario
-from testbed.simulation import open_scenario, run_trackers, scattered, simulate
+from testbed.engine.simulation import open_scenario, run_trackers, scattered, simulate
+from testbed.experiments.true_births import replay_with_true_births
+from testbed.measures.error import ERROR_CAP, Score, divergence, errors, score
+from testbed.model.run import Run
+from testbed.model.scenario import Scenario
 
 # With this scatter the 7-neuron oracle is about 2.5 px from the marks, as in Table 1.
 MARK_SCATTER = 1.2

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from rbfcore.errors import InputError
 from testbed.footage.base import Footage
-from testbed.footage.files import reading, require_file
-from testbed.footage.pictures import TIFF_SUFFIXES, read_picture
+from testbed.footage.pictures import read_picture
+from testbed.io.reading import reading, require_file
+from testbed.io.suffixes import TIFF_SUFFIXES
 
 __all__ = ["Footage", "open_footage", "read_picture"]
 

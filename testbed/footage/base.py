@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from rbfcore.errors import InputError
-from testbed.source import Frame, TruncatedError
+from testbed.model.source import Calibration, Frame, TruncatedError
 
 MAX_PIXELS = 2**26  # twice an 8K frame
 STAND_IN_FPS = 30.0  # keeps the clock going for footage that has no times
@@ -20,6 +20,7 @@ class Footage(ABC):
     shape: tuple[int, int]
     pixel_aspect: float = 1.0
     expected_frames: int | None = None
+    calibration: Calibration | None = None
 
     def __init__(self, path: Path, fps: float | None) -> None:
         self.path = path

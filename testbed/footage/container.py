@@ -15,7 +15,7 @@ from av.video.stream import VideoStream
 
 from rbfcore.errors import InputError
 from testbed.footage.base import MAX_PIXELS
-from testbed.footage.pictures import PICTURE_SUFFIXES
+from testbed.io.suffixes import PICTURE_SUFFIXES
 
 # Formats that hold their own pictures. Playlists, which open other files, are not among them.
 _FORMATS = (

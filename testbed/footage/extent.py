@@ -3,9 +3,9 @@
 from collections import deque
 
 from rbfcore.errors import InputError
-from testbed.reference import Reference
-from testbed.settings import Recording
-from testbed.source import Source
+from testbed.model.reference import Reference
+from testbed.model.settings import Recording
+from testbed.model.source import Source
 
 
 def has_frame(source: Source, number: int) -> bool:

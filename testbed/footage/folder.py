@@ -11,8 +11,9 @@ from natsort import natsorted, ns
 
 from rbfcore.errors import InputError
 from testbed.footage.base import Stills
-from testbed.footage.pictures import PICTURE_SUFFIXES, read_stored
-from testbed.source import Frame
+from testbed.footage.pictures import read_stored
+from testbed.io.suffixes import PICTURE_SUFFIXES
+from testbed.model.source import Frame
 
 
 class ImageFolder(Stills):

@@ -6,13 +6,9 @@ from pathlib import Path
 import numpy as np
 
 from testbed.footage.base import check_size, trackable
-from testbed.footage.files import reading, require_file
+from testbed.io.reading import reading, require_file
+from testbed.io.suffixes import TIFF_SUFFIXES
 
-TIFF_SUFFIXES = {".tif", ".tiff", ".btf"}
-PICTURE_SUFFIXES = TIFF_SUFFIXES | {
-    *(".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".avif", ".jp2"),
-    *(".pgm", ".ppm", ".pnm", ".tga"),
-}
 # Named, because some of Pillow's other readers start outside programs.
 _FORMATS = ("PNG", "JPEG", "BMP", "GIF", "WEBP", "AVIF", "JPEG2000", "PPM", "TGA")
 

@@ -13,9 +13,9 @@ from tifffile import PHOTOMETRIC, TiffFile, TiffPage
 
 from rbfcore.errors import InputError
 from testbed.footage.base import Stills, check_size, trackable
-from testbed.footage.files import reading
 from testbed.footage.orientation import Orientation
-from testbed.source import Frame
+from testbed.io.reading import reading
+from testbed.model.source import Frame
 
 # With no handler at all, Python would print tifffile's remarks on damaged files.
 logging.getLogger("tifffile").addHandler(logging.NullHandler())

@@ -14,10 +14,10 @@ from rbfcore.errors import InputError
 from testbed.footage.base import Footage, check_size
 from testbed.footage.container import container_of, format_has, open_stream
 from testbed.footage.decoding import DamageError, decode
-from testbed.footage.files import reading
-from testbed.footage.landmarks import MAX_REORDER, Landmark, Landmarks
+from testbed.footage.keyframes import MAX_REORDER, Landmark, Landmarks
 from testbed.footage.luma import Luma, orientation_of
-from testbed.source import Frame
+from testbed.io.reading import reading
+from testbed.model.source import Frame
 
 # Frames with their numbers, and their times from frame 0 in the stream's time base.
 Pass = Generator[tuple[int, int, VideoFrame], None, None]

@@ -1,1 +1,0 @@
-"""From runs to figures: measures, onsets, statistics, limits and causes."""

@@ -1,0 +1,1 @@
+"""Plays frames to trackers, on one clock."""

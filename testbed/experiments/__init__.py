@@ -1,0 +1,1 @@
+"""Many runs, or replays of one: studies, explanations, the benchmark and regression tests."""

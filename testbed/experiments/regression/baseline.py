@@ -1,0 +1,87 @@
+"""A stored record of how well a tracker did, to hold later versions to."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from rbfcore.errors import InputError
+from testbed.experiments.regression.limits import Limits
+from testbed.io.writing import write_text
+from testbed.measures.error import ERROR_CAP, Score
+from testbed.model.scenario import Scenario, setting_text
+from testbed.model.settings import Settings
+
+SLACK = 0.01  # px, so that rounding on another machine does not fail a near-perfect tracker
+
+
+class SeedResult(Settings):
+    capped_error: float
+    lost: int
+    drift_onset: int | None
+
+
+class Baseline(Settings):
+    format: Literal["rbftrack baseline"]
+    version: Literal[1]
+    settings: dict[str, str]
+    seeds: dict[int, SeedResult]
+
+    @classmethod
+    def record(cls, scenario: Scenario, scores: Mapping[int, Score]) -> "Baseline":
+        seeds = {
+            seed: SeedResult(
+                capped_error=ERROR_CAP if score.capped is None else score.capped,
+                lost=score.lost,
+                drift_onset=score.drift_onset.frame,
+            )
+            for seed, score in scores.items()
+        }
+        return cls(format="rbftrack baseline", version=1, settings=_scene(scenario), seeds=seeds)
+
+    @classmethod
+    def load(cls, path: Path) -> "Baseline":
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except ValidationError:
+            raise InputError(f"{path} is not a baseline that this version can read") from None
+
+    def save(self, path: Path) -> None:
+        if path.exists():
+            self.load(path)  # only ever replace a baseline
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, [self.model_dump_json(indent=2), "\n"], force=True)
+
+    def mismatch(self, scenario: Scenario, seeds: int) -> str | None:
+        """Why this baseline says nothing about these runs, if so."""
+        for key, value in _scene(scenario).items():
+            if self.settings.get(key, value) != value:
+                return f"was made with {key}={self.settings[key]}, not {value}"
+        if not set(range(seeds)) <= set(self.seeds):
+            return f"holds {len(self.seeds)} seeds, not {seeds}"
+        return None
+
+    def breaches(self, seed: int, score: Score, tolerance: float) -> list[str]:
+        """Where a seed is worse than before, by more than the share `tolerance`."""
+        before = self.seeds[seed]
+        onset = score.drift_onset.frame
+        limits = Limits(mean_error=round(before.capped_error * (1 + tolerance) + SLACK, 3))
+        found = limits.breaches(score)
+        if score.lost > before.lost * (1 + tolerance):
+            found.append(f"is lost in {score.lost} frames, up from {before.lost}")
+        if onset is not None and before.drift_onset is None:
+            found.append(f"drifts at frame {onset}, and did not drift before")
+        elif onset is not None and onset < (before.drift_onset or 0) * (1 - tolerance):
+            found.append(f"drifts at frame {onset}, down from {before.drift_onset}")
+        return found
+
+
+def _scene(scenario: Scenario) -> dict[str, str]:
+    """What the tracker is tested on. Its own settings may change, and a checkout may move."""
+    files = {key: path.name for key, path in scenario.files().items()}
+    return {
+        key: files.get(key, setting_text(value))
+        for key, value in scenario.settings().items()
+        if not key.startswith(("rbf.", "anchored.", "oracle."))
+    }

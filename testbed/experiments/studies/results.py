@@ -1,0 +1,118 @@
+"""A finished study, and what its rows add up to."""
+
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from testbed.experiments.studies.rows import Row
+from testbed.measures.error import Score
+from testbed.measures.onset import Onset
+from testbed.measures.statistics import Interval, Survival, first_to_diverge, mean, share, survival
+from testbed.model.scenario import Scenario
+from testbed.trackers.registry import ORACLE, contestants
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """One combination of the varied settings."""
+
+    values: dict[str, Any]
+    scenario: Scenario
+    rows: list[Row]  # by seed, then tracker
+
+    def scores(self, tracker: str) -> dict[int, Score]:
+        """By seed, for the runs that did not fail."""
+        return {row.seed: row.score for row in self.rows if row.tracker == tracker and row.score}
+
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """One tracker in one cell. An interval is None where there are no runs behind it."""
+
+    runs: int
+    failed: int
+    untold: int  # runs with too few marks to tell whether they diverged
+    error: Interval | None  # capped, so that losing the tag cannot improve it
+    diverged: Interval | None
+    survival: Survival
+    latency: Interval | None  # seconds
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Two trackers on the same seeds."""
+
+    first: str
+    second: str
+    difference: Interval | None  # the first's capped error less the second's
+    first_earlier: int  # seeds in which the first diverged before the second
+    second_earlier: int
+    p: float  # of the sign test on those two counts
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    scenario: Scenario
+    seeds: int
+    cells: list[Cell]
+    drift: bool = False  # judge by the drift onset, not by the onset of divergence
+    file: Path | None = None
+    reused: int = 0  # runs that were already in the file
+    _summaries: dict[tuple[Cell, str], Summary] = field(default_factory=dict, repr=False)
+
+    @property
+    def keys(self) -> list[str]:
+        """The settings that vary."""
+        return list(self.cells[0].values)
+
+    @property
+    def trackers(self) -> list[str]:
+        """The oracle is last."""
+        names = dict.fromkeys(row.tracker for row in self.cells[0].rows)
+        return sorted(names, key=lambda name: name == ORACLE)
+
+    @property
+    def contestants(self) -> list[str]:
+        return contestants(self.trackers)
+
+    @property
+    def failures(self) -> list[Row]:
+        return [row for cell in self.cells for row in cell.rows if row.score is None]
+
+    def always_failed(self, tracker: str) -> bool:
+        return not any(cell.scores(tracker) for cell in self.cells)
+
+    def onset(self, tracker: str, score: Score) -> Onset:
+        """The oracle cannot diverge from itself, so it is always judged by its drift."""
+        return score.drift_onset if self.drift or tracker == ORACLE else score.onset
+
+    def summary(self, cell: Cell, tracker: str) -> Summary:
+        if (cell, tracker) not in self._summaries:
+            self._summaries[cell, tracker] = self._summarise(cell, tracker)
+        return self._summaries[cell, tracker]
+
+    def _summarise(self, cell: Cell, tracker: str) -> Summary:
+        scores = cell.scores(tracker).values()
+        onsets = [onset for score in scores if (onset := self.onset(tracker, score)).known]
+        return Summary(
+            runs=len(scores),
+            failed=self.seeds - len(scores),
+            untold=len(scores) - len(onsets),
+            error=mean([score.capped for score in scores if score.capped is not None], floor=0),
+            diverged=share(sum(onset.frame is not None for onset in onsets), len(onsets)),
+            survival=survival(onsets),
+            latency=mean([score.latency for score in scores if score.latency is not None], floor=0),
+        )
+
+    def comparisons(self, cell: Cell) -> list[Comparison]:
+        ran = [tracker for tracker in self.contestants if cell.scores(tracker)]
+        return [self._compare(cell, *pair) for pair in combinations(ran, 2)]
+
+    def _compare(self, cell: Cell, first: str, second: str) -> Comparison:
+        ours, theirs = cell.scores(first), cell.scores(second)
+        pairs = [(ours[seed], theirs[seed]) for seed in ours if seed in theirs]
+        errors = [(a.capped, b.capped) for a, b in pairs]
+        gaps = [a - b for a, b in errors if a is not None and b is not None]
+        onsets = [(self.onset(first, a), self.onset(second, b)) for a, b in pairs]
+        return Comparison(first, second, mean(gaps), *first_to_diverge(onsets))

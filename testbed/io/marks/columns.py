@@ -1,0 +1,84 @@
+"""Our own CSV: a reference of frame, x and y, or a track with its further columns."""
+
+import math
+import re
+from collections import defaultdict
+from contextlib import suppress
+
+from testbed.io.marks.table import Table, is_total
+from testbed.io.marks.track import UNNAMED, FormatError, Points, TrackBuilder, frame_number
+
+_STATUSES = ("marked", "tracked", "lost")
+_PIXELS = ("", "px", "pix", "pixel", "pixels")
+_SECONDS = ("", "s", "sec", "seconds")
+_TEXT_MARK = re.compile(r"(^|;)'(?=\s*[-+=@])")  # which keeps a name from running as a formula
+_TITLE = re.compile(
+    r"(?P<name>frame)[ _]?(?:s|no\.?|nr\.?|num|number|index|#)?"
+    r"|(?P<measure>x|y|time)(?:[ _]?(?:px|pixels?)|\s*[(\[](?P<unit>.*)[)\]])?"
+    r"|(?P<word>status|point)"
+)
+
+
+def is_header(cells: list[str]) -> bool:
+    return {"frame", "x", "y"} <= {_title(cell)[0] for cell in cells}
+
+
+def read(table: Table) -> Points:
+    at = _find_columns(table.header)
+    number = table.numbers([at[name] for name in ("frame", "time", "x", "y") if name in at])
+    points: Points = defaultdict(TrackBuilder)
+
+    def take(cells: list[str]) -> None:
+        row = {name: cells[column] for name, column in at.items()}
+        if is_total(row["frame"]) or not (row["frame"] or row["x"] or row["y"]):
+            return
+        track = points[_TEXT_MARK.sub(r"\1", " ".join(row.get("point", "").split()))]
+        frame = frame_number(number(row["frame"]))
+        status = row.get("status", "").lower()
+        if status and status not in _STATUSES:
+            raise FormatError(f"the status {status[:40]!r} is none of {', '.join(_STATUSES)}")
+        if status == "lost":
+            if number.point(row["x"], row["y"]):
+                raise FormatError("it has a position, but its status is lost; clear one of them")
+            track.lose(frame)
+        else:
+            track.add(frame, number.point(row["x"], row["y"]))
+        if status == "marked":
+            track.marked.add(frame)
+        # A person's own time column may hold anything, and positions don't depend on it.
+        with suppress(FormatError):
+            if math.isfinite(time := number(row.get("time", ""))):
+                track.times[frame] = time
+
+    table.for_each_row(take)
+    if "" not in points:
+        return points
+    if len(points) > 1:
+        raise FormatError("some rows name their point and some don't; name it in every row")
+    return {UNNAMED: points[""]}
+
+
+def _title(cell: str) -> tuple[str, str]:
+    """The column of ours that a title names, or nothing, and its unit."""
+    match = _TITLE.fullmatch(cell.lower().strip("#:' "))
+    if match is None:
+        return "", ""
+    return match["name"] or match["measure"] or match["word"], match["unit"] or ""
+
+
+def _find_columns(header: list[str]) -> dict[str, int]:
+    if header[0] == "t":
+        raise FormatError(
+            "it looks like a table exported by Tracker, in world units: give the .trk file, "
+            "or, if x and y are pixels, rename the column t to time"
+        )
+    at: dict[str, int] = {}
+    for column, cell in enumerate(header):
+        name, unit = _title(cell)
+        if name in at:
+            raise FormatError(f"it has two columns for {name}; give each point its own rows")
+        if name in ("x", "y") and unit not in _PIXELS:
+            raise FormatError(f"the column {cell!r} must be in pixels")
+        if name and (name != "time" or unit in _SECONDS):
+            at[name] = column
+    return at

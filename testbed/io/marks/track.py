@@ -1,0 +1,77 @@
+"""One point's positions as a file gives them."""
+
+import math
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from rbfcore.tracker import Point
+from testbed.model.reference import Reference
+
+MAX_FRAME = 2**31 - 1
+MAX_COORDINATE = 1e6
+
+
+class FormatError(Exception):
+    """What is wrong with a file. Whoever opened it adds its name."""
+
+
+@dataclass(frozen=True, eq=False)
+class FileTrack:
+    """A finished track, ours or another tool's."""
+
+    reference: Reference  # the positions; lost frames are not in it
+    marked: np.ndarray  # rising frames whose positions were given to the tracker
+    lost: np.ndarray  # rising frames in which it gave no position
+    times: dict[int, float]  # seconds by frame, as far as the file has them
+
+
+@dataclass
+class TrackBuilder:
+    """Gathers a point's rows in any order, and refuses those that can't be right."""
+
+    marks: dict[int, Point | None] = field(default_factory=dict)
+    marked: set[int] = field(default_factory=set)
+    lost: set[int] = field(default_factory=set)
+    times: dict[int, float] = field(default_factory=dict)
+
+    def add(self, frame: int, point: Point | None) -> None:
+        """Record a position; None means that the tag can't be seen."""
+        if point and not (abs(point[0]) < MAX_COORDINATE and abs(point[1]) < MAX_COORDINATE):
+            raise FormatError(f"({point[0]:g}, {point[1]:g}) in frame {frame} is in no picture")
+        if self.marks.setdefault(frame, point) != point or frame in self.lost:
+            raise FormatError(f"frame {frame} is given twice, with different positions")
+
+    def lose(self, frame: int) -> None:
+        if frame in self.marks:
+            raise FormatError(f"frame {frame} is given twice, once as lost")
+        self.lost.add(frame)
+
+    def build(self) -> FileTrack:
+        marked, lost = (np.array(sorted(each), np.int64) for each in (self.marked, self.lost))
+        return FileTrack(Reference.from_marks(self.marks), marked, lost, self.times)
+
+
+Points = dict[str, TrackBuilder]
+UNNAMED = "tag"  # the name of a file's only point, where the file gives it none
+
+
+def frame_number(value: float, first: int = 0) -> int:
+    """Our number for a frame of a file that counts from `first`."""
+    if math.isnan(value):
+        raise FormatError("the frame number is missing")
+    if not (first <= value <= MAX_FRAME and value == int(value)):
+        raise FormatError(f"the frame number must be a whole number from {first}, not {value:g}")
+    return int(value) - first
+
+
+def from_corner(x: float, y: float) -> Point:
+    """Our position for one that is measured from the corner of the picture."""
+    return x - 0.5, y - 0.5
+
+
+def xml_number(text: str | None, what: str) -> float:
+    try:
+        return float(text or "")
+    except ValueError:
+        raise FormatError(f"{what} is missing or not a number") from None

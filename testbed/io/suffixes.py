@@ -1,0 +1,7 @@
+"""How the names of each kind of file end."""
+
+TIFF_SUFFIXES = {".tif", ".tiff", ".btf"}
+PICTURE_SUFFIXES = TIFF_SUFFIXES | {
+    *(".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".avif", ".jp2"),
+    *(".pgm", ".ppm", ".pnm", ".tga"),
+}

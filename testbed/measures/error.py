@@ -1,0 +1,171 @@
+"""What a run says about each tracker. docs/method.md defines every measure."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from testbed.engine.finished import stops_short
+from testbed.measures.onset import Onset, find_onset
+from testbed.model.run import Run
+from testbed.model.track import Status, Track
+from testbed.trackers.registry import ORACLE
+
+ERROR_CAP = 16.0
+DELTA_THRESHOLDS = np.array([1, 2, 4, 8, 16])
+_SAME_INSTANT = 1e-9  # seconds
+
+
+@dataclass(frozen=True, eq=False)
+class Errors:
+    """A tracker against the reference, with a row for each frame of the run."""
+
+    scored: np.ndarray  # visible, delivered, and not given to it as a mark
+    xy: np.ndarray  # the answer that stood at the frame's time
+    offset: np.ndarray  # that answer less the reference; NaN where unscored or lost
+    error: np.ndarray  # |ΔX| + |ΔY|
+
+
+@dataclass(frozen=True)
+class Score:
+    """Pixels and seconds. None stands for a figure that has no frames behind it."""
+
+    mean: float | None
+    std: float | None
+    max: float | None
+    scored: int
+    last_frame: int  # of the run
+    lost: int
+    continuous: bool
+    neurons: int | None
+    onset: Onset
+    drift_onset: Onset
+    capped: float | None
+    euclidean: float | None
+    bias_x: float | None
+    bias_y: float | None
+    jitter_x: float | None  # RMS change of the signed error from one frame to the next
+    jitter_y: float | None
+    delta_average: float | None  # at the picture's own resolution
+    occlusion_accuracy: float | None
+    hidden: int
+    lost_while_hidden: int
+    processed_mean: float | None  # on the frames it processed, as if it took no time
+    latency: float | None
+    missed: int
+
+    def as_json(self) -> dict[str, Any]:
+        """Flat. An onset is its frame, and beside it stands the frame at which it was censored."""
+        figures: dict[str, Any] = {}
+        for name, value in vars(self).items():
+            if isinstance(value, Onset):
+                figures |= {name: value.frame, f"{name}_censored_at": value.censored_at}
+            else:
+                figures[name] = value
+        return figures
+
+
+def takes_time(run: Run, track: Track) -> bool:
+    return bool((track.ready[1:] > run.arrivals[1:]).any())
+
+
+def errors(run: Run, name: str) -> Errors:
+    track = run.tracks[name]
+    scored = ~np.isnan(run.reference[:, 0] + run.arrivals) & (track.status != Status.MARKED)
+    if takes_time(run, track):
+        answered = np.flatnonzero(track.status != Status.MISSED)
+        newest = np.searchsorted(track.ready[answered], run.times + _SAME_INSTANT) - 1
+        xy = track.xy[answered[newest]]
+    else:
+        xy = track.xy
+        scored &= track.status != Status.MISSED
+    offset = np.where(scored[:, None], xy - run.reference, np.nan)
+    return Errors(scored, xy, offset, np.abs(offset).sum(axis=1))
+
+
+def divergence(run: Run, name: str) -> np.ndarray:
+    """The tracker's error less the oracle's, by frame; NaN where it is unscored or lost."""
+    return errors(run, name).error - _oracle_allowance(run)
+
+
+def oracle_failure(run: Run) -> int | None:
+    """The first frame at which the oracle was lost, or began to stay beyond its cap."""
+    oracle, rule = errors(run, ORACLE), run.scenario.onset
+    lost = run.frames[oracle.scored & np.isnan(oracle.error)][:1].tolist()
+    astray = find_onset(run.frames, oracle.scored, oracle.error > rule.oracle_cap, run.hidden, rule)
+    return min([*lost, *([] if astray.frame is None else [astray.frame])], default=None)
+
+
+def score(run: Run, name: str) -> Score:
+    track, found = run.tracks[name], errors(run, name)
+    error = found.error[found.scored]
+    placed = ~np.isnan(error)
+    offsets = found.offset[found.scored][placed]
+    distance = np.hypot(*found.offset[found.scored].T)
+    steps = np.diff(found.offset, axis=0)
+    steps = steps[~np.isnan(steps[:, 0])]
+
+    is_lost, processed = track.status == Status.LOST, track.status != Status.MISSED
+    lost = int((is_lost & found.scored).sum())
+    judged = found.scored | (run.hidden & ~np.isnan(run.arrivals))
+    own_error = np.abs(track.xy - run.reference).sum(axis=1)
+    return Score(
+        mean=_mean(error[placed]),
+        std=float(error[placed].std()) if placed.any() else None,
+        max=float(error[placed].max()) if placed.any() else None,
+        scored=len(error),
+        last_frame=int(run.frames[-1]),
+        lost=lost,
+        continuous=not lost and stops_short(run, name) == (None, None),
+        neurons=None if track.neurons is None else len(track.neurons),
+        onset=_divergence_onset(run, name, found),
+        drift_onset=_onset(run, found, found.error),
+        capped=_mean(np.fmin(error, ERROR_CAP)),
+        euclidean=_mean(distance[placed]),
+        bias_x=_mean(offsets[:, 0]),
+        bias_y=_mean(offsets[:, 1]),
+        jitter_x=_rms(steps[:, 0]),
+        jitter_y=_rms(steps[:, 1]),
+        delta_average=_mean(distance[:, None] < DELTA_THRESHOLDS),
+        occlusion_accuracy=_mean((np.isnan(found.xy[:, 0]) == run.hidden)[judged]),
+        hidden=int((run.hidden & processed).sum()),
+        lost_while_hidden=int((run.hidden & is_lost).sum()),
+        processed_mean=_mean(own_error[found.scored & (track.status == Status.TRACKED)]),
+        latency=_mean((track.ready - run.times)[1:][processed[1:]]),
+        missed=int((~processed & ~np.isnan(run.arrivals)).sum()),
+    )
+
+
+def scores(run: Run) -> dict[str, Score]:
+    return {name: score(run, name) for name in run.tracks}
+
+
+def _oracle_allowance(run: Run) -> np.ndarray:
+    """The oracle's error as it counts: capped, and its median where it has none of its own."""
+    error = errors(run, ORACLE).error
+    own = ~np.isnan(error)
+    if own.any():
+        error = np.where(own, error, np.median(error[own]))
+    return np.minimum(error, run.scenario.onset.oracle_cap)
+
+
+def _divergence_onset(run: Run, name: str, found: Errors) -> Onset:
+    if name == ORACLE or ORACLE not in run.tracks:
+        return Onset()
+    allowance = _oracle_allowance(run)
+    return Onset() if np.isnan(allowance).all() else _onset(run, found, found.error - allowance)
+
+
+def _onset(run: Run, found: Errors, excess: np.ndarray) -> Onset:
+    rule = run.scenario.onset
+    # A lost frame is NaN, which is never within the threshold.
+    return find_onset(run.frames, found.scored, ~(excess <= rule.threshold), run.hidden, rule)
+
+
+def _mean(values: np.ndarray) -> float | None:
+    return float(values.mean()) if values.size else None
+
+
+def _rms(values: np.ndarray) -> float | None:
+    return math.sqrt(np.mean(values**2)) if values.size else None

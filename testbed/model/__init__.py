@@ -1,0 +1,1 @@
+"""The values that everything else passes around: scenarios, sources, references and runs."""

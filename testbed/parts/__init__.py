@@ -1,0 +1,1 @@
+"""Users' own code: loading it, and taking its keyword arguments as settings."""

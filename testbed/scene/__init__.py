@@ -1,5 +1,0 @@
-"""Synthetic targets with exact sub-pixel truth."""
-
-from testbed.scene.scene import Scene
-
-__all__ = ["Scene"]

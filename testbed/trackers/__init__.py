@@ -1,0 +1,1 @@
+"""Every tracker that can run: ours, the peers and users'."""

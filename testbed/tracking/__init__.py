@@ -1,1 +1,0 @@
-"""Following points through footage that has no reference."""

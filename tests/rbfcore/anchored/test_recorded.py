@@ -1,0 +1,66 @@
+"""The accuracy reached on real footage, whose references are good to about half a pixel."""
+
+from functools import cache
+
+import numpy as np
+import pytest
+
+from rbfcore import AnchoredTracker
+from testbed.engine.passes import follow_marks
+from testbed.footage import open_footage
+from testbed.io.marks import read_reference
+from testbed.model.reference import Reference
+from testbed.model.track import Status
+
+AIRCRAFT = ["turboprop_side", "airliner_banking", "airliner_fade_in", "airliner_scene_cut"]
+CUT = 153
+
+
+@pytest.fixture(scope="module")
+def followed(shared):
+    """The track of a clip from marks at these frames, and its offsets where they can be scored."""
+
+    @cache
+    def follow(clip, count=1, first=0, every=None):
+        folder = shared / "recorded" / clip
+        reference = read_reference(folder / "reference.csv")
+        marks = Reference(reference.frames[first::every], reference.xy[first::every])
+        marks = marks if every else marks.spread(count)
+        found = follow_marks(open_footage(folder / "clip.mp4"), {clip: marks}, AnchoredTracker)
+        track, truth = found.tracks[clip], reference.at(found.frames)[0]
+        scored = ~np.isnan(truth[:, 0]) & (track.status != Status.MARKED)
+        return track, (track.xy - truth)[scored], track.uncertainty[scored]
+
+    return follow
+
+
+def capped_error(offsets):
+    return np.fmin(np.abs(offsets).sum(axis=1), 16).mean()
+
+
+@pytest.mark.parametrize(("count", "mean", "worst"), [(1, 0.6, 0.95), (7, 0.26, 0.35)])
+def test_aircraft(followed, count, mean, worst):
+    errors = [capped_error(followed(clip, count)[1]) for clip in AIRCRAFT]
+    assert np.mean(errors) < mean
+    assert max(errors) < worst
+
+
+@pytest.mark.parametrize("count", [1, 7])
+def test_the_error_is_within_twice_the_uncertainty_in_about_95_percent(followed, count):
+    results = [followed(clip, count) for clip in AIRCRAFT]
+    ratios = np.concatenate(
+        [np.abs(offsets).sum(axis=1) / stated for _, offsets, stated in results]
+    )
+    assert 0.92 < np.mean(ratios < 2) < 0.995
+
+
+@pytest.mark.parametrize("first", [0, 150])
+def test_another_aircraft_after_a_cut_is_not_taken_for_the_first(followed, first):
+    track = followed("airliner_scene_cut", 1, first)[0]
+    assert Status.LOST not in track.status[:CUT]
+    assert (track.status[CUT:] == Status.LOST).all()
+
+
+@pytest.mark.parametrize(("clip", "most"), [("quadcopter", 1.1), ("diabolo_centre", 1.8)])
+def test_hard_clips_with_a_mark_every_25_frames(followed, clip, most):
+    assert capped_error(followed(clip, every=25)[1]) < most

@@ -1,0 +1,70 @@
+"""The accuracy reached on the ready scenarios, held with the helpers that users get."""
+
+import numpy as np
+import pytest
+
+from scenarios.catalogue import load
+from scenarios.testing import assert_tracks
+from testbed import Scenario, errors, score, simulate
+from testbed.experiments.benchmark import Terms, contest
+from testbed.model.track import Status
+from testbed.world import Scene
+
+
+@pytest.mark.parametrize(
+    ("scenario", "limit"),
+    [
+        ("aircraft", 0.2), ("blob", 0.1), ("blur", 0.35), ("clouds", 0.35), ("clutter", 0.8),
+        ("foreshortening", 0.35), ("noise", 0.5), ("reticle", 0.8),
+        ("rotation", 0.15), ("shake", 0.3), ("shimmer", 0.5), ("tiny", 0.5),
+        ("whole-aircraft", 0.2), ("zoom", 0.3),
+    ],
+)  # fmt: skip
+def test_it_holds_the_tag(scenario, limit):
+    assert_tracks("anchored", scenario, seeds=3, mean_error=limit, no_drift_before=300)
+
+
+@pytest.mark.parametrize("shape", ["fighter", "turboprop", "glider"])
+def test_it_holds_every_sprite_through_a_turn_and_a_zoom(shape):
+    settings = {"target.shape": shape, "target.turn_rate": -20, "target.zoom": 1.6}
+    assert_tracks("anchored", "aircraft", seeds=2, settings=settings, mean_error=0.3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
+    scenario = load("exposure").with_trackers("anchored")
+    run = simulate(scenario, seed)
+    lost = run.frames[run.tracks["anchored"].status == Status.LOST]
+    assert score(run, "anchored").mean < 0.25
+    assert all(np.median(frame.image[:, :]) == 255 for frame in Scene(scenario, seed).pick(lost))
+
+
+@pytest.mark.parametrize("clip", ["diabolo_centre", "toy_car_loop"])
+def test_a_target_that_it_cannot_hold_is_lost_and_not_misplaced(shared, clip):
+    folder = shared / "recorded" / clip
+    scenario = Scenario(trackers=("anchored",)).on_video(
+        folder / "clip.mp4", folder / "reference.csv"
+    )
+    error = errors(simulate(scenario), "anchored").error
+    assert (error > 16).mean() < 0.05
+
+
+def test_compression_costs_little():
+    scenario = load("aircraft").with_trackers("anchored")
+    assert contest(scenario, 0, Terms(h264=True))["anchored"].score.capped < 0.3
+
+
+def test_error_does_not_build_up_over_ten_thousand_frames():
+    settings = {"clock.frames": 10_000, "target.turn_rate": 15, "target.turn_limit": 100}
+    run = simulate(load("aircraft").with_settings(settings).with_trackers("anchored"), 5)
+    error, found = errors(run, "anchored").error, score(run, "anchored")
+    assert (found.onset.frame, found.drift_onset.frame) == (None, None)
+    assert abs(error[-1000:].mean() - error[1:1001].mean()) < 0.1
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_it_is_lost_while_hidden_and_back_by_the_third_frame(seed):
+    run = simulate(load("occlusion").with_trackers("anchored"), seed)
+    found, back = score(run, "anchored"), np.flatnonzero(run.hidden)[-1] + 3
+    assert found.lost_while_hidden >= 0.9 * found.hidden
+    assert errors(run, "anchored").error[back:].max() < 1

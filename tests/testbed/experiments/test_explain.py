@@ -1,0 +1,79 @@
+import json
+
+import numpy as np
+import pytest
+
+from rbfcore.tracker import Neuron
+from scenarios.catalogue import load
+from testbed import explain, simulate
+from testbed.measures.lineage import lineage
+
+STILL = load("aircraft").with_trackers("rbf").with_settings({"target.turn_rate": 0})
+
+
+@pytest.mark.parametrize(
+    ("cause", "planted"),
+    [
+        ("rotation", {"target.turn_rate": 3}),
+        ("decoy", {"decoy.strength": 1}),
+        ("exposure", {"camera.exposure": 1}),
+        ("latency", {"clock.service": "sequential"}),
+    ],
+)
+def test_a_planted_cause_ranks_first(cause, planted):
+    scenario = STILL.with_settings(planted | {"clock.frames": 200})
+    firsts = [explain(scenario, seed).trackers["rbf"].causes[0].cause for seed in range(4)]
+    assert firsts == [cause] * 4
+
+
+def test_the_labelled_replay_stands_apart_from_the_ranking():
+    found = explain(load("aircraft"), 1).trackers
+    assert {replay.cause for replay in found["rbf"].causes} == {
+        "rotation",
+        "clouds",
+        "noise",
+        "blur",
+    }
+    assert found["rbf"].true_births.onset.frame is None
+    assert found["anchored"].causes == []
+
+
+def test_the_lineage_of_a_family_made_by_hand():
+    run = simulate(STILL.with_settings({"clock.frames": 10}))
+    run.reference[:], run.reference[5] = 0, np.nan
+    family = [(0, {}), (0.6, {0: 1}), (1.5, {0: 0.5, 1: 0.5}), (0.2, {0: 1}), (3, {2: 0.8, 3: 0.2})]
+    family += [(9, {4: 1}), (2, {2: 0.1, 3: 0.9})]
+    run.tracks["rbf"].neurons = [
+        Neuron(frame, x, 0, np.zeros((2, 2)), not parents, parents, votes=1)
+        for frame, (x, parents) in enumerate(family)
+    ]
+    found = lineage(run, "rbf")
+    assert (found.first_erroneous, found.descendants, found.main_line) == (2, [4, 5, 6], [2, 4, 5])
+    assert found.tainted_votes == pytest.approx(4 / 7)
+    assert found.births[4].inherited == pytest.approx(0.8 * 1.5 + 0.2 * 0.2)
+    assert found.births[5].error is None
+
+
+def test_the_command_names_the_cause_and_the_neuron(command):
+    done = command("explain --seed 1")
+    assert "The main cause is rotation" in done.out
+    assert "The first erroneous neuron is #" in done.out
+    assert max(map(len, done.out.splitlines())) <= 80
+
+
+def test_it_reads_a_recordings_record(command, shared):
+    clip = shared / "recorded" / "turboprop_side"
+    done = command("explain", clip / "clip.mp4", "--reference", clip / "reference.csv", "--json")
+    rbf = json.loads(done.out)["trackers"]["rbf"]
+    assert rbf["causes"] == []
+    assert len(rbf["lineage"]["births"]) == rbf["neurons"] > 1
+    assert sum(birth["vote_share"] for birth in rbf["lineage"]["births"]) == pytest.approx(1)
+
+
+def test_a_saved_run_is_explained_from_its_record(command):
+    command("run --save it.rbfrun")
+    saved, live = (
+        json.loads(command(f"explain {it} --json").out) for it in ("it.rbfrun", "aircraft")
+    )
+    assert saved["trackers"]["rbf"]["lineage"] == live["trackers"]["rbf"]["lineage"]
+    assert saved["trackers"]["rbf"]["causes"] == []
