@@ -5,6 +5,7 @@ Each kind is imported when it is first opened, as their libraries are slow to lo
 
 import math
 from pathlib import Path
+from typing import Literal
 
 from rbfcore.errors import InputError
 from testbed.footage.base import Footage
@@ -15,11 +16,21 @@ from testbed.io.suffixes import TIFF_SUFFIXES
 __all__ = ["Footage", "open_footage", "read_picture"]
 
 
-def open_footage(path: Path, fps: float | None = None) -> Footage:
+def open_footage(
+    path: Path,
+    fps: float | None = None,
+    *,
+    channel: str | None = None,
+    series: str | None = None,
+    interlaced: Literal["top", "bottom", "no"] | None = None,
+) -> Footage:
     """The footage at `path`, as a source of frames. `fps` replaces the file's own times.
 
     Folders, most TIFF stacks and bare video streams hold no times. Without `fps` their `timed`
     is False, and their frames' times are stand-ins that must not be shown as the footage's own.
+
+    `channel` and `series` choose among several, by name or by a number from 0. `interlaced` says
+    which field is first in time, or that there are none, whatever the file says.
     """
     if fps is not None and not 0 < fps < math.inf:
         raise InputError(f"{path}: the frame rate must be a positive number, not {fps:g}")

@@ -39,6 +39,10 @@ class Footage(ABC):
     def pick(self, numbers: Iterable[int]) -> Iterator[Frame]:
         return self._read(sorted({int(number) for number in numbers if number >= 0}))
 
+    def notes(self) -> list[str]:
+        """What the user should know about how this footage is read, a line each."""
+        return []
+
     @abstractmethod
     def _read(self, numbers: Iterable[int]) -> Iterator[Frame]:
         """The frames with these rising numbers, until the numbers or the footage end."""

@@ -20,23 +20,23 @@ SPACING = 32  # a seek costs about as much as decoding this many frames
 _number = attrgetter("number")
 
 
-class Landmark(NamedTuple):
+class Keyframe(NamedTuple):
     number: int
     pts: int  # by which the frame is recognised after a seek
     ticks: int  # its time from frame 0, in the stream's time base
 
 
-class Landmarks:
+class Keyframes:
     """Where each packet is one frame (`countable`), reading packets numbers the keyframes with
-    no decoding. Elsewhere only decoding can, so passes leave landmarks behind them.
+    no decoding. Elsewhere only decoding can, so passes note the keyframes that they meet.
     """
 
     def __init__(self, path: Path, first_pts: int | None, countable: bool) -> None:
         self._path = path
         self._first_pts = first_pts
         self._countable = countable
-        self._known: list[Landmark] = []
-        self._keyframes = np.empty((0, 2), np.int64)  # pts and dts, rising
+        self._known: list[Keyframe] = []
+        self._stamps = np.empty((0, 2), np.int64)  # pts and dts, rising
         self._surveyed = 0.0  # packets
 
     def note(self, number: int, pts: int, ticks: int) -> None:
@@ -44,10 +44,10 @@ class Landmarks:
         if not self._countable and number >= SPACING + (
             self._known[-1].number if self._known else 0
         ):
-            self._known.append(Landmark(number, pts, ticks))
+            self._known.append(Keyframe(number, pts, ticks))
 
-    def shortcut(self, position: int, wanted: int) -> Landmark | None:
-        """The last landmark up to frame `wanted`, if seeking it beats decoding from `position`."""
+    def shortcut(self, position: int, wanted: int) -> Keyframe | None:
+        """The last known keyframe up to `wanted`, if seeking it beats decoding from `position`."""
         if wanted - position < SPACING:
             return None
         if wanted + MAX_REORDER > self._surveyed:
@@ -57,12 +57,12 @@ class Landmarks:
             return self._known[before - 1]
         return None
 
-    def approaches(self, landmark: Landmark) -> list[int]:
+    def approaches(self, keyframe: Keyframe) -> list[int]:
         """Timestamps to seek in turn. Containers differ in which they go by, some overshoot, and
         a keyframe that only begins a gradual refresh can be decoded only from an earlier one.
         """
-        before = np.searchsorted(self._keyframes[:, 0], landmark.pts, "right")
-        nearest = self._keyframes[max(0, before - 3) : before][::-1]
+        before = np.searchsorted(self._stamps[:, 0], keyframe.pts, "right")
+        nearest = self._stamps[max(0, before - 3) : before][::-1]
         return list(dict.fromkeys(nearest.ravel().tolist()))
 
     def _survey(self, count: int) -> None:
@@ -81,18 +81,18 @@ class Landmarks:
                 if packet.is_keyframe:
                     keys.extend((packet.pts, packet.pts if packet.dts is None else packet.dts))
         self._surveyed = count if read == count else np.inf
-        self._keyframes = np.array(keys).reshape(-1, 2)
+        self._stamps = np.array(keys).reshape(-1, 2)
         times = np.sort(shown)
         if (
             self._first_pts is None
-            or (np.diff(self._keyframes[:, 0]) <= 0).any()
+            or (np.diff(self._stamps[:, 0]) <= 0).any()
             or (np.diff(times) == 0).any()
         ):
-            self._keyframes = self._keyframes[:0]  # timestamps don't tell frames apart
+            self._stamps = self._stamps[:0]  # timestamps don't tell frames apart
         elif self._countable:
             times = times[times >= self._first_pts]
-            numbers = np.flatnonzero(np.isin(times, self._keyframes[:, 0]))
+            numbers = np.flatnonzero(np.isin(times, self._stamps[:, 0]))
             self._known = [
-                Landmark(number, pts, pts - self._first_pts)
+                Keyframe(number, pts, pts - self._first_pts)
                 for number, pts in zip(numbers.tolist(), times[numbers].tolist(), strict=True)
             ]

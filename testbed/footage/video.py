@@ -14,7 +14,7 @@ from rbfcore.errors import InputError
 from testbed.footage.base import Footage, check_size
 from testbed.footage.container import container_of, format_has, open_stream
 from testbed.footage.decoding import DamageError, decode
-from testbed.footage.keyframes import MAX_REORDER, Landmark, Landmarks
+from testbed.footage.keyframes import MAX_REORDER, Keyframe, Keyframes
 from testbed.footage.luma import Luma, orientation_of
 from testbed.io.reading import reading
 from testbed.model.source import Frame
@@ -48,7 +48,7 @@ class Video(Footage):
             aspect = float(stream.sample_aspect_ratio or 1)
             self._countable = not self._by_dts and _one_frame_a_packet(stream, first)
         check_size(path, first.width, first.height)
-        self._landmarks = Landmarks(
+        self._keyframes = Keyframes(
             self._location, first.pts if self._has_times else None, self._countable
         )
         self._luma = Luma(first)
@@ -66,11 +66,11 @@ class Video(Footage):
         with reading(self.path, "video"):
             try:
                 for wanted in numbers:
-                    landmark = self._landmarks.shortcut(position, wanted)
-                    if landmark not in (None, tried) and (jump := self._from_landmark(landmark)):
+                    keyframe = self._keyframes.shortcut(position, wanted)
+                    if keyframe not in (None, tried) and (jump := self._from_keyframe(keyframe)):
                         decoded.close()
-                        decoded, position = jump, landmark.number
-                    tried = landmark
+                        decoded, position = jump, keyframe.number
+                    tried = keyframe
                     for number, ticks, frame in decoded:
                         position = number + 1
                         if number == wanted:
@@ -89,24 +89,24 @@ class Video(Footage):
         with open_stream(self._location) as stream:
             yield from self._count(decode(self._location, stream, self._countable), 0, 0)
 
-    def _from_landmark(self, landmark: Landmark) -> Pass | None:
-        """A pass that stands at the landmark, or None where no seek finds that very frame."""
-        for timestamp in self._landmarks.approaches(landmark):
-            attempt = self._seek(timestamp, landmark)
+    def _from_keyframe(self, keyframe: Keyframe) -> Pass | None:
+        """A pass that stands at the keyframe, or None where no seek finds that very frame."""
+        for timestamp in self._keyframes.approaches(keyframe):
+            attempt = self._seek(timestamp, keyframe)
             with suppress(StopIteration, DamageError, av.FFmpegError):
                 return _prepend(next(attempt), attempt)
         return None
 
-    def _seek(self, timestamp: int, landmark: Landmark) -> Pass:
+    def _seek(self, timestamp: int, keyframe: Keyframe) -> Pass:
         with open_stream(self._location) as stream:
             container_of(stream).seek(timestamp, stream=stream)
             frames = decode(self._location, stream, self._countable)
             beyond = 0
             for frame in frames:
-                if frame.pts == landmark.pts:
-                    yield from self._count(chain([frame], frames), landmark.number, landmark.ticks)
+                if frame.pts == keyframe.pts:
+                    yield from self._count(chain([frame], frames), keyframe.number, keyframe.ticks)
                     return
-                beyond += frame.pts is None or frame.pts > landmark.pts
+                beyond += frame.pts is None or frame.pts > keyframe.pts
                 if beyond > (MAX_REORDER if self._by_dts else 0):
                     return
 
@@ -124,7 +124,7 @@ class Video(Footage):
             previous = stamp if stamp is not None or previous is None else previous + step
             duration = self._period or frame.duration or step
             if frame.key_frame and frame.pts is not None:
-                self._landmarks.note(number, frame.pts, ticks)
+                self._keyframes.note(number, frame.pts, ticks)
             yield number, ticks, frame
 
 
