@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
-from testbed.io.marks import UNNAMED, read_marks, read_points
+from testbed.io.marks import UNNAMED, Footage, read_marks, read_points
 from testbed.io.tables import reference_lines
 from testbed.io.writing import check_outputs, check_table_name, write_text
 from testbed.model.reference import Reference
@@ -19,7 +19,9 @@ _NO_MARKS = b"frame,x,y\n"
 class MarkSheet:
     """One point's marks. The file's other points stay as they are."""
 
-    def __init__(self, path: Path | None, point: str | None, video: Path) -> None:
+    def __init__(
+        self, path: Path | None, point: str | None, video: Path, footage: Footage | None = None
+    ) -> None:
         """With no `path`, the video's own file.
 
         A file that holds more than marks is only read: `path` is then one beside it.

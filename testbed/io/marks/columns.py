@@ -8,14 +8,14 @@ from contextlib import suppress
 from testbed.io.marks.table import Table, is_total
 from testbed.io.marks.track import UNNAMED, FormatError, Points, TrackBuilder, frame_number
 
-_STATUSES = ("marked", "tracked", "lost")
+_STATUSES = ("marked", "tracked", "lost", "hidden")
 _PIXELS = ("", "px", "pix", "pixel", "pixels")
 _SECONDS = ("", "s", "sec", "seconds")
 _TEXT_MARK = re.compile(r"(^|;)'(?=\s*[-+=@])")  # which keeps a name from running as a formula
 _TITLE = re.compile(
     r"(?P<name>frame)[ _]?(?:s|no\.?|nr\.?|num|number|index|#)?"
     r"|(?P<measure>x|y|time)(?:[ _]?(?:px|pixels?)|\s*[(\[](?P<unit>.*)[)\]])?"
-    r"|(?P<word>status|point)"
+    r"|(?P<word>status|point|field)"
 )
 
 
@@ -34,6 +34,8 @@ def read(table: Table) -> Points:
             return
         track = points[_TEXT_MARK.sub(r"\1", " ".join(row.get("point", "").split()))]
         frame = frame_number(number(row["frame"]))
+        if row.get("field") == "1":
+            return
         status = row.get("status", "").lower()
         if status and status not in _STATUSES:
             raise FormatError(f"the status {status[:40]!r} is none of {', '.join(_STATUSES)}")
