@@ -1,5 +1,6 @@
 """The look of every figure."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,11 +35,14 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "rbftrack",
 }
 
+# Matplotlib's settings and the warning filters belong to the process, so threads take turns.
+_TURN = threading.RLock()
+
 
 @contextmanager
 def house_style() -> Iterator[None]:
     """Build and save a figure inside this."""
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+    with _TURN, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 
 class ArchiveError(ValueError):
@@ -27,17 +28,21 @@ class Archive:
 
     def read(self, name: str, limit: int) -> bytes:
         """A member of at most `limit` bytes. No more is unpacked than the archive states."""
+        with self.open(name, limit) as file:
+            return file.read(self._file.getinfo(name).file_size)
+
+    def open(self, name: str, limit: int) -> IO[bytes]:
+        """Such a member as a stream. Give its `read` a size, or it unpacks all that there is."""
         if name not in self._file.NameToInfo:
             raise ArchiveError(f"it holds no {name}")
         self.check_size([name], limit)
         member = self._file.getinfo(name)
         # Other methods are unpacked whole, whatever size the archive states for them.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise ArchiveError(f"{name} is compressed in an unusual way")
+            raise ArchiveError(f"{name} is compressed in an unusual way; unpack it first")
         if member.flag_bits & 1:
             raise ArchiveError(f"{name} needs a password")
-        with self._file.open(member) as file:
-            return file.read(member.file_size)
+        return self._file.open(member)
 
 
 @contextmanager

@@ -1,8 +1,12 @@
 """A file of marks that is being edited. Every change is saved at once, and can be undone."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
@@ -14,10 +18,11 @@ from testbed.model.reference import Reference
 Marks = dict[int, Point | None]  # None where the tag can't be seen
 _SUFFIX = ".marks.csv"
 _NO_MARKS = b"frame,x,y\n"
+_PATIENCE = 10  # seconds to wait for another window's save
 
 
 class MarkSheet:
-    """One point's marks. The file's other points stay as they are."""
+    """One point's marks. A save changes one frame in the file as it then is, and no more."""
 
     def __init__(
         self, path: Path | None, point: str | None, video: Path, footage: Footage | None = None
@@ -27,55 +32,116 @@ class MarkSheet:
         A file that holds more than marks is only read: `path` is then one beside it.
         """
         self._video = video
-        self._name = point or UNNAMED
-        self._points: dict[str, Reference] = {}
-        self._history: list[tuple[int, Marks]] = []
-        self._open(path or _own_file(video), point)
+        self._name = " ".join((point or UNNAMED).split())
+        self._history: list[tuple[int, Marks]] = []  # a frame, and the mark that it had, if any
+        self._imported: Marks = {}  # from a file that is only read, until they are first saved
+        self.marks: Marks = {}
+        self._open(path or _own_file(video), point and self._name, footage)
         check_outputs([self.path], [video], force=True)
         if not self.path.exists():
             check_table_name(self.path)
-        self.marks: Marks = self._points[self._name].marks() if self._name in self._points else {}
 
-    def _open(self, path: Path, point: str | None) -> None:
+    def _open(self, path: Path, point: str | None, footage: Footage | None) -> None:
         self.path = path
         if not path.exists():
             return
         if _is_blank(path):
-            self._points.pop(UNNAMED, None)
+            if self._name == UNNAMED:
+                self.marks = self._imported = {}
             return
-        points = read_points(path)
+        points = read_points(path, footage)
         is_ours = _holds_only_marks(path, points)
         if not (is_ours and point):
-            ((self._name, marks),) = read_marks(path, [point] if point else []).items()
-        self._points |= points if is_ours else {self._name: marks}
+            ((self._name, marks),) = read_marks(path, [point] if point else [], footage).items()
         if not is_ours:
-            self._open(_edits_of(path), None if self._name == UNNAMED else self._name)
+            self.marks = self._imported = marks.marks()
+            self._open(_edits_of(path), None if self._name == UNNAMED else self._name, footage)
+        elif self._name in points:
+            self.marks, self._imported = points[self._name].marks(), {}
 
     def put(self, frame: int, point: Point | None) -> None:
-        self._change(frame, self.marks | {frame: point})
+        self._change(frame, {frame: point})
 
     def remove(self, frame: int) -> None:
-        self._change(frame, {other: xy for other, xy in self.marks.items() if other != frame})
+        self._change(frame, {})
 
     def undo(self) -> int | None:
         """Gives the frame whose change was undone."""
         if not self._history:
             return None
-        frame, marks = self._history[-1]
-        self._save(marks)
-        self._history.pop()
+        frame, mark = last = self._history[-1]
+        self._save(frame, mark)
+        self._history = [change for change in self._history if change is not last]
         return frame
 
-    def _change(self, frame: int, marks: Marks) -> None:
-        if marks != (before := self.marks):
-            self._save(marks)
+    def _change(self, frame: int, mark: Marks) -> None:
+        if mark != (before := _only(frame, self.marks)):
+            self._save(frame, mark)
             self._history.append((frame, before))
 
-    def _save(self, marks: Marks) -> None:
-        points = self._points | {self._name: Reference.from_marks(marks)}
-        points = {name: each for name, each in points.items() if len(each.frames)}
-        write_text(self.path, reference_lines(points), [self._video], force=True)
-        self.marks = marks
+    def _save(self, frame: int, mark: Marks) -> None:
+        """Give the frame this mark, or none, unless that would replace one that was not seen."""
+        with _locked(self.path):
+            points = self._saved_points()
+            saved = points[self._name].marks() if self._name in points else self._imported
+            seen = self.marks
+            self._drop_undo(seen, saved)
+            if _as_saved(frame, saved) not in (_as_saved(frame, seen), _as_saved(frame, mark), {}):
+                self.marks = saved
+                raise InputError(
+                    f"frame {frame} was marked in another window, and that mark is now shown"
+                )
+            marks = {other: xy for other, xy in saved.items() if other != frame} | mark
+            points[self._name] = Reference.from_marks(marks)
+            points = {name: each for name, each in points.items() if len(each.frames)}
+            write_text(self.path, reference_lines(points), [self._video], force=True)
+        self.marks, self._imported = marks, {}
+
+    def _drop_undo(self, seen: Marks, saved: Marks) -> None:
+        """An undo must not take back what another window has since done to a frame."""
+        self._history = [
+            (frame, mark)
+            for frame, mark in self._history
+            if _as_saved(frame, seen) == _as_saved(frame, saved)
+        ]
+
+    def _saved_points(self) -> dict[str, Reference]:
+        if not self.path.exists():
+            return {self._name: Reference.from_marks(self.marks)}
+        points = {} if _is_blank(self.path) else read_points(self.path)
+        if points and not _holds_only_marks(self.path, points):
+            raise InputError(f"{self.path} now holds more than marks: run mark on it again")
+        return points
+
+
+def _only(frame: int, marks: Marks) -> Marks:
+    return {frame: marks[frame]} if frame in marks else {}
+
+
+def _as_saved(frame: int, marks: Marks) -> Marks:
+    """A frame's mark, if any, to the file's four decimals."""
+    mark = _only(frame, marks).items()
+    return {at: xy and (round(xy[0], 4), round(xy[1], 4)) for at, xy in mark}
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """The lock is beside the file, where every user and machine finds it, and only while held."""
+    check_outputs([path], force=True)
+    place = path.resolve()
+    lock = place.with_name(f".rbftrack-{sha256(os.fsencode(place.name)).hexdigest()[:8]}.lock")
+    try:
+        with FileLock(lock, timeout=_PATIENCE):
+            try:
+                yield
+            finally:
+                # Whoever waits on the removed file starts again. On Windows, filelock removes it.
+                with suppress(OSError):
+                    lock.unlink()
+    except Timeout:
+        raise InputError(f"{path} is being saved by another window: try again") from None
+    except OSError as error:
+        raise InputError(f"{path} can't be written: {error.strerror}") from error
 
 
 def _own_file(video: Path) -> Path:

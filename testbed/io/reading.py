@@ -28,5 +28,9 @@ def reading(path: Path, kind: str) -> Iterator[None]:
     except FileNotFoundError:
         raise InputError(f"{path}: no such file or folder") from None
     except Exception as error:
-        cause = getattr(error, "strerror", None) or str(error) or type(error).__name__
-        raise InputError(f"{path} can't be read as {kind}: {shorten(cause, 200)}") from error
+        raise InputError(f"{path} can't be read as {kind}: {cause_of(error)}") from error
+
+
+def cause_of(error: Exception) -> str:
+    """A library's failure in one short line."""
+    return shorten(getattr(error, "strerror", None) or str(error) or type(error).__name__, 200)

@@ -1,14 +1,15 @@
 """References and tracks, as people and other tools write them, in our frames and pixels."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from rbfcore.errors import InputError
+from testbed.io.marks.builder import UNNAMED, FileTrack, FormatError
+from testbed.io.marks.files import read_file
 from testbed.io.marks.footage import Footage
-from testbed.io.marks.formats import read_any
-from testbed.io.marks.track import UNNAMED, FileTrack, FormatError
 from testbed.io.reading import reading, require_file
 from testbed.model.reference import Reference
 
@@ -16,6 +17,7 @@ __all__ = [
     "UNNAMED",
     "FileTrack",
     "Footage",
+    "choose_points",
     "read_marks",
     "read_points",
     "read_reference",
@@ -42,25 +44,15 @@ def read_marks(
     path: Path, points: Iterable[str] = (), footage: Footage | None = None
 ) -> dict[str, Reference]:
     """The marks of these points, or of the file's only one. Of a track, only its marked rows."""
-    found = {}
-    for point in tuple(points) or (None,):
-        track = read_track(path, point, footage)
-        frames, xy = track.reference.frames, track.reference.xy
-        keep = np.isin(frames, track.marked) | np.isnan(xy[:, 0]) | (len(track.marked) == 0)
-        found[point or next(iter(read_tracks(path, footage)))] = Reference(frames[keep], xy[keep])
-    return found
+    tracks, wanted = read_tracks(path, footage), tuple(points) or (None,)
+    names = choose_points(path, tracks, wanted)
+    return {point or name: _marks(tracks[name]) for point, name in zip(wanted, names, strict=True)}
 
 
 def read_track(path: Path, point: str | None = None, footage: Footage | None = None) -> FileTrack:
     """One point's positions, with the frames that were marked and those that were lost."""
     tracks = read_tracks(path, footage)
-    names = list(tracks) if point is None else _named(point, list(tracks))
-    if len(names) == 1:
-        return tracks[names[0]]
-    choices = names or list(tracks)
-    listed = ", ".join(choices[:_LISTED]) + (", ..." if len(choices) > _LISTED else "")
-    problem = f"holds {len(names)} points" if names else f"has no point {point!r}"
-    raise InputError(f"{path} {problem}: choose with --point from {listed}")
+    return tracks[choose_points(path, tracks, [point])[0]]
 
 
 def read_tracks(path: Path, footage: Footage | None = None) -> dict[str, FileTrack]:
@@ -68,7 +60,7 @@ def read_tracks(path: Path, footage: Footage | None = None) -> dict[str, FileTra
     with reading(path, "a reference"):
         require_file(path)
         try:
-            points = read_any(path)
+            points = read_file(path, footage)
         except FormatError as error:
             raise InputError(f"{path}: {' '.join(str(error).split())}") from error
         tracks = {name: rows.build() for name, rows in points.items() if rows.marks or rows.lost}
@@ -77,9 +69,32 @@ def read_tracks(path: Path, footage: Footage | None = None) -> dict[str, FileTra
     return tracks
 
 
-def _named(point: str, names: list[str]) -> list[str]:
-    """The names that `point` may mean: 'Mouse:Snout' also answers to 'mouse' and 'snout'."""
-    if point in names:
-        return [point]
-    wanted = point.casefold()
-    return [name for name in names if wanted in (name.casefold(), *name.casefold().split(":"))]
+def choose_points(path: Path, names: Iterable[str], points: Iterable[str | None]) -> list[str]:
+    """The name in the file that each point means. None means the file's only one.
+
+    'Mouse:Snout' also answers to 'mouse' and 'snout'.
+    """
+    known = dict.fromkeys(names)
+    aliases = defaultdict(list)
+    for name in known:
+        for alias in {name.casefold(), *name.casefold().split(":")}:
+            aliases[alias].append(name)
+    chosen = []
+    for point in points:
+        if point is None:
+            meant = list(known)
+        else:
+            meant = [point] if point in known else aliases[point.casefold()]
+        if len(meant) != 1:
+            choices = meant or list(known)
+            listed = ", ".join(choices[:_LISTED]) + (", ..." if len(choices) > _LISTED else "")
+            problem = f"holds {len(meant)} points" if meant else f"has no point {point!r}"
+            raise InputError(f"{path} {problem}: choose with --point from {listed}")
+        chosen += meant
+    return chosen
+
+
+def _marks(track: FileTrack) -> Reference:
+    frames, xy = track.reference.frames, track.reference.xy
+    keep = np.isin(frames, track.marked) | np.isnan(xy[:, 0]) | (len(track.marked) == 0)
+    return Reference(frames[keep], xy[keep])

@@ -7,25 +7,32 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from rbfcore.tracker import Point
-from testbed.io.marks.track import FormatError
+from testbed.io.marks.builder import FormatError
 
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "–", "—"}
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "’": "'"})
 _PLAIN = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ ',.])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 _THOUSANDS_OR_DECIMAL = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+_WHOLE = re.compile(r"^(\d+)[.,]0{1,2}$")
 _WIDEST_PICTURE = 100_000
 
 
 class Numbers:
     """Reads a table's numbers. Its other `cells` tell how to read one such as 1,234."""
 
-    def __init__(self, cells: Iterable[str], delimiter: str) -> None:
+    def __init__(self, cells: Iterable[str] | None, delimiter: str) -> None:
+        """`cells` is None where the decimal mark can only be a point."""
         self._cells = cells
         self._delimiter = delimiter
 
     def __call__(self, cell: str) -> float:
         """The cell's value, or NaN where it is left empty."""
+        if self._cells is None and cell[-1:].isdigit() and "_" not in cell:
+            try:
+                return float(cell)
+            except ValueError:
+                pass
         if cell.isdecimal():
             return float(cell)
         if cell.lower() in _MISSING:
@@ -53,10 +60,14 @@ class Numbers:
             raise FormatError("it has only one of x and y; give both, or leave both empty")
         return None if math.isnan(point[0]) else point
 
+    def name(self, cell: str) -> str:
+        """The name of a numbered track, which a spreadsheet may have saved as 7.00."""
+        return _WHOLE.sub(r"\1", " ".join(cell.split()))
+
     @cached_property
     def _decimal_mark(self) -> str | None:
         certain, likely, seen = set(), set(), set()
-        for cell in self._cells:
+        for cell in self._cells or ():
             text = cell if _PLAIN.fullmatch(cell) else _tidy(cell)
             mark = text[max(text.rfind("."), text.rfind(","), 0) :][:1]
             if mark not in (".", ",") or text.count(mark) > 1 or not text[-1].isdigit():

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from testbed.io.marks.builder import FormatError
 from testbed.io.marks.numbers import Numbers
-from testbed.io.marks.track import FormatError
 
 DELIMITERS = ",;\t| "
 HEADER_WITHIN = 100  # rows; titles and notes may come first
@@ -27,19 +27,17 @@ class Table:
     header: list[str]
     header_line: int
 
-    @classmethod
-    def find(cls, text: str, is_header: Callable[[list[str]], bool]) -> "Table | None":
-        """The table that begins with such a header. The delimiter is the one that reveals it."""
-        for delimiter in DELIMITERS:
-            with suppress(FormatError):
-                for line, cells in islice(_split(text[: 2**18], delimiter), HEADER_WITHIN):
-                    if is_header(cells):
-                        return cls(text, delimiter, cells, line)
-        return None
+    def columns(self) -> dict[str, int]:
+        """Each title's column, or the last where it has several."""
+        return {title: column for column, title in enumerate(titles(self.header))}
+
+    def lines(self) -> Iterator[tuple[int, list[str]]]:
+        """The number and cells of every line that is not blank."""
+        return _split(self.text, self.delimiter)
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Line numbers and cells below the header, which may be repeated, and without comments."""
-        for line, cells in _split(self.text, self.delimiter):
+        for line, cells in self.lines():
             if line > self.header_line and cells != self.header and not _COMMENT.match(cells[0]):
                 yield line, cells
 
@@ -47,7 +45,7 @@ class Table:
         """The reader of these columns' numbers."""
         commas_in_cells = ('"' if self.delimiter == "," else ",") in self.text
         if not commas_in_cells and self.delimiter != ";":
-            return Numbers((), self.delimiter)  # nothing to weigh, which saves a pass
+            return Numbers(None, self.delimiter)  # nothing to weigh, which saves a pass
         cells = (row[column] for _, row in self.rows() for column in columns if column < len(row))
         return Numbers(cells, self.delimiter)
 
@@ -68,13 +66,32 @@ class Table:
                 raise FormatError(f"line {line}: {error}") from error
 
 
-def split_lines(text: str) -> Iterator[str]:
+class TableFinder:
+    """Finds a table by its header. The delimiter is the one that reveals it."""
+
+    def __init__(self, text: str) -> None:
+        self._starts: list[Table] = []
+        for delimiter in DELIMITERS:
+            with suppress(FormatError):
+                for line, cells in islice(_split(text[: 2**18], delimiter), HEADER_WITHIN):
+                    self._starts.append(Table(text, delimiter, cells, line))
+
+    def find(self, is_header: Callable[[list[str]], bool]) -> Table | None:
+        return next((table for table in self._starts if is_header(table.header)), None)
+
+
+def titles(cells: list[str]) -> list[str]:
+    """A tool's titles, however a person has since spelled them."""
+    return [cell.lower().strip("#: ").replace(" ", "_") for cell in cells]
+
+
+def _lines(text: str) -> Iterator[str]:
     """One line at a time, as a copy of a large text would take several times its size."""
     return (line[0] for line in _LINE.finditer(text))
 
 
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    lines: Iterable[str] = split_lines(text)
+    lines: Iterable[str] = _lines(text)
     if delimiter == " ":
         lines = (" ".join(line.split()) for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rbfcore.errors import InputError
-from testbed.io.marks import formats, read_points, read_reference, read_track
+from testbed.io.marks import document, files, read_points, read_reference, read_track
 
 LABELS = """scorer,,,ana,ana,ana,ana
 individuals,,,rat,rat,mouse,mouse
@@ -24,7 +24,7 @@ coords,x,y,likelihood
 0,10.25,20.5,0.99
 1,300,7,0.02
 """
-POINT_TOOL = " ,Area,Mean,X,Y,Slice\n1,0,90,10,20,1\n2,0,91,11.5,21,3\n"
+POINT_TOOL = " ,Area,Mean,X,Y,Slice\n1,0,90,10,20,1\n2,0,91,11,21,3\n"
 CVAT = """<?xml version="1.0" encoding="utf-8"?>
 <annotations>
 <track id="0" label="ball">
@@ -88,7 +88,7 @@ def test_an_unlikely_prediction_is_lost(write):
 @pytest.mark.parametrize(
     ("text", "marks"),
     [
-        (POINT_TOOL, {0: (10, 20), 2: (11.5, 21)}),
+        (POINT_TOOL, {0: (10, 20), 2: (11, 21)}),
         (" ,Area,X,Y,Slice\n1,4,1,1,1\n", {0: (0.5, 0.5)}),  # the four pixels in the corner
         (" ,XM,YM,Slice\n1,1,1,2\n", {1: (0.5, 0.5)}),
         (" ,Area,X,Y,Ch,Slice,Frame\n1,0,5,6,1,2,9\n", {8: (5, 6)}),
@@ -159,7 +159,7 @@ def test_boxes(write, name, text, marks):
         (archive({"a.trk": project()})[:-30], "zip archive is damaged"),
         (archive({"a.trk": project()}).replace(b"\5\0\0\0a.trk", b"\xff\0\0\0a.trk"), "damaged"),
         (archive({"a.trk": project()}, zipfile.ZIP_BZIP2), "unpack it first"),
-        (b"\x89HDF\r\n\x1a\n", "save it as CSV"),
+        (b"\x89HDF\r\n\x1a\n", "Export Analysis CSV"),
         (bytes(range(256)), "not text"),
     ],
     ids=lambda value: str(value)[:20],
@@ -171,10 +171,10 @@ def test_what_cannot_be_recovered_is_refused(write, content, cause):
 
 def test_limits_on_size_and_unpacked_size(write, monkeypatch):
     with write("frame,x,y\n").open("r+b") as file:
-        file.truncate(formats.MAX_BYTES + 2**20)
+        file.truncate(document.MAX_BYTES + 2**20)
     with pytest.raises(InputError, match="over the limit"):
         read_points(Path(file.name))
-    monkeypatch.setattr(formats, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(files, "MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="unpacks to 2 MiB"):
         read_points(write(archive({"a.trk": " " * 2**21})))
 

@@ -47,6 +47,12 @@ class TrackBuilder:
             raise FormatError(f"frame {frame} is given twice, once as lost")
         self.lost.add(frame)
 
+    def transform(self, scale: Point, shift: Point) -> None:
+        self.marks = {
+            frame: point and (point[0] * scale[0] + shift[0], point[1] * scale[1] + shift[1])
+            for frame, point in self.marks.items()
+        }
+
     def build(self) -> FileTrack:
         marked, lost = (np.array(sorted(each), np.int64) for each in (self.marked, self.lost))
         return FileTrack(Reference.from_marks(self.marks), marked, lost, self.times)

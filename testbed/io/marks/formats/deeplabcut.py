@@ -4,20 +4,22 @@ import re
 from dataclasses import replace
 from itertools import islice
 
+from testbed.io.marks.builder import FormatError, Points, TrackBuilder, frame_number
+from testbed.io.marks.document import Document
 from testbed.io.marks.numbers import Numbers
 from testbed.io.marks.table import Table, is_total
-from testbed.io.marks.track import FormatError, Points, TrackBuilder, frame_number
 
 MIN_LIKELIHOOD = 0.6  # DeepLabCut's own default `pcutoff`
 
 _IMAGE = re.compile(r"\D*(\d+)\.[A-Za-z]+")
 
 
-def is_header(cells: list[str]) -> bool:
-    return cells[0].lower() == "scorer"
+def read(document: Document) -> Points | None:
+    table = document.table(lambda cells: cells[0].lower() == "scorer")
+    return _read_table(table) if table else None
 
 
-def read(table: Table) -> Points:
+def _read_table(table: Table) -> Points:
     levels = {cells[0].lower(): cells for _, cells in islice(table.rows(), 3)}
     titles = [levels[level] for level in ("individuals", "bodyparts", "coords") if level in levels]
     if "bodyparts" not in levels or "coords" not in levels:

@@ -5,8 +5,10 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
+from testbed.io.marks.builder import UNNAMED, FormatError, Points, TrackBuilder, frame_number
+from testbed.io.marks.document import Document
+from testbed.io.marks.numbers import Numbers
 from testbed.io.marks.table import Table, is_total
-from testbed.io.marks.track import UNNAMED, FormatError, Points, TrackBuilder, frame_number
 
 _STATUSES = ("marked", "tracked", "lost", "hidden")
 _PIXELS = ("", "px", "pix", "pixel", "pixels")
@@ -19,11 +21,12 @@ _TITLE = re.compile(
 )
 
 
-def is_header(cells: list[str]) -> bool:
-    return {"frame", "x", "y"} <= {_title(cell)[0] for cell in cells}
+def read(document: Document) -> Points | None:
+    table = document.table(lambda cells: {"frame", "x", "y"} <= {_title(cell)[0] for cell in cells})
+    return _read_table(table) if table else None
 
 
-def read(table: Table) -> Points:
+def _read_table(table: Table) -> Points:
     at = _find_columns(table.header)
     number = table.numbers([at[name] for name in ("frame", "time", "x", "y") if name in at])
     points: Points = defaultdict(TrackBuilder)
@@ -34,23 +37,25 @@ def read(table: Table) -> Points:
             return
         track = points[_TEXT_MARK.sub(r"\1", " ".join(row.get("point", "").split()))]
         frame = frame_number(number(row["frame"]))
-        if row.get("field") == "1":
+        if "field" in row and _is_second_field(row["field"], number):
             return
         status = row.get("status", "").lower()
         if status and status not in _STATUSES:
             raise FormatError(f"the status {status[:40]!r} is none of {', '.join(_STATUSES)}")
+        point = number.point(row["x"], row["y"])
+        if point and status in ("lost", "hidden"):
+            raise FormatError(f"it has a position, but its status is {status}; clear one of them")
         if status == "lost":
-            if number.point(row["x"], row["y"]):
-                raise FormatError("it has a position, but its status is lost; clear one of them")
             track.lose(frame)
         else:
-            track.add(frame, number.point(row["x"], row["y"]))
+            track.add(frame, point)
         if status == "marked":
             track.marked.add(frame)
         # A person's own time column may hold anything, and positions don't depend on it.
-        with suppress(FormatError):
-            if math.isfinite(time := number(row.get("time", ""))):
-                track.times[frame] = time
+        if row.get("time"):
+            with suppress(FormatError):
+                if math.isfinite(time := number(row["time"])):
+                    track.times[frame] = time
 
     table.for_each_row(take)
     if "" not in points:
@@ -58,6 +63,16 @@ def read(table: Table) -> Points:
     if len(points) > 1:
         raise FormatError("some rows name their point and some don't; name it in every row")
     return {UNNAMED: points[""]}
+
+
+def _is_second_field(cell: str, number: Numbers) -> bool:
+    with suppress(FormatError):
+        if (field := number(cell or "0")) in (0, 1):
+            return field == 1
+    raise FormatError(
+        f"the field of interlaced video is 0 or 1, not {cell[:40]!r}; "
+        "if that column means something else, rename it"
+    )
 
 
 def _title(cell: str) -> tuple[str, str]:
