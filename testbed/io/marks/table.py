@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from operator import itemgetter
 
 from testbed.io.marks.builder import FormatError
 from testbed.io.marks.numbers import Numbers
@@ -54,14 +55,14 @@ class Table:
         width = len(self.header)
         for line, cells in islice(self.rows(), skip, None):
             try:
-                if _is_note(cells):
+                if not any(map(_VALUE.match, cells)):  # a note, with no cell to be a position
                     continue
-                if any(cells[width:]):
+                if len(cells) > width and any(cells[width:]):
                     raise FormatError(
                         f"it has {len(cells)} cells, but the header has {width}; "
                         "decimal commas need semicolons between the cells"
                     )
-                take(cells + [""] * (width - len(cells)))
+                take(cells if len(cells) >= width else cells + [""] * (width - len(cells)))
             except FormatError as error:
                 raise FormatError(f"line {line}: {error}") from error
 
@@ -87,7 +88,7 @@ def titles(cells: list[str]) -> list[str]:
 
 def _lines(text: str) -> Iterator[str]:
     """One line at a time, as a copy of a large text would take several times its size."""
-    return (line[0] for line in _LINE.finditer(text))
+    return map(itemgetter(0), _LINE.finditer(text))
 
 
 def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -98,7 +99,7 @@ def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     start = 1
     try:
         for row in reader:
-            cells = [cell.strip() for cell in row]
+            cells = list(map(str.strip, row))
             if any(cells):
                 yield start, cells
             start = reader.line_num + 1
@@ -106,11 +107,6 @@ def _split(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         raise FormatError(
             f"line {start}: a quotation is not closed, or a cell is too long"
         ) from error
-
-
-def _is_note(cells: list[str]) -> bool:
-    """Whether the row is words, with no cell that could be a position."""
-    return not any(map(_VALUE.match, cells))
 
 
 def is_total(cell: str) -> bool:

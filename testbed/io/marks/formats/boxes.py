@@ -12,7 +12,7 @@ from testbed.io.marks.numbers import Numbers
 from testbed.io.marks.table import Table, TableFinder
 
 _CODES = re.compile(r"(?:[012][ ,;\t]*(?:\r\n?|\n))*")  # VOT's for skipped, started and failed
-_MASK = re.compile(r"^m-?\d+,-?\d+,\d+,\d+", re.MULTILINE)
+_MASK = re.compile(r"m-?\d+,-?\d+,\d+,\d+")
 _NUMBER = re.compile(r"[-+−]?[\d.,]+(?:e[-+]?\d+)?|nan", re.IGNORECASE)
 _MISCOUNT = 2  # frames by which a video's header may be wrong
 
@@ -44,7 +44,7 @@ def _read_boxes(table: Table, name: str) -> TrackBuilder:
     first_pixel = cache(lambda: _first_pixel(name))
     for frame, (line, cells) in enumerate(table.lines()):
         values = _values(cells, number) if line == frame + 1 else []
-        if values in ([0], [1], [2]):
+        if len(values) == 1 and values[0] in (0, 1, 2):
             track.lose(frame)
         elif len(values) not in (4, 8):
             raise FormatError(
@@ -60,8 +60,11 @@ def _read_boxes(table: Table, name: str) -> TrackBuilder:
 
 
 def _values(cells: list[str], number: Numbers) -> list[float]:
-    words = " ".join(cells).split()  # some of OTB's files have a line with spaces for tabs
-    return list(map(number, words)) if all(map(_NUMBER.fullmatch, words)) else []
+    try:
+        # Some of OTB's files have a line with spaces for tabs.
+        return list(map(number, " ".join(cells).split()))
+    except FormatError:
+        return []
 
 
 def _check_length(boxes: int, footage: Footage) -> None:

@@ -5,9 +5,9 @@ On a calibrated image it holds `(x - origin) * pixel size`, and names no unit.
 
 import re
 from collections import defaultdict
-from typing import NamedTuple
 
-from rbfcore.tracker import Point
+import numpy as np
+
 from testbed.io.marks.builder import (
     UNNAMED,
     FormatError,
@@ -27,12 +27,8 @@ _PIXELS = Calibration(1, 1, "pixel")
 _ROUNDING = 0.001  # ImageJ writes three decimals
 
 
-class _Row(NamedTuple):
-    name: str
-    frame: int
-    point: Point
-    area: float  # 0 for a point, and where it was not measured
-    is_region: bool
+# A point's name, the frame, x, y, the area (0 if it has none), and whether it is a region's centre.
+_Row = tuple[str, int, float, float, float, bool]
 
 
 def read(document: Document) -> Points | None:
@@ -43,10 +39,11 @@ def read(document: Document) -> Points | None:
     # Manual Tracking writes pixels, whatever the calibration.
     scale = _PIXELS if "track" in _names(table.header) else _scale(rows, document.footage)
     points: Points = defaultdict(TrackBuilder)
-    for row in rows:
+    width, height, _, (left, top) = scale
+    for name, frame, x, y, _, is_region in rows:
         # ImageJ measures a point from the centre of a pixel, but a region from its corner.
-        point = _in_pixels(row.point, scale)
-        points[row.name].add(row.frame, from_corner(*point) if row.is_region else point)
+        point = x / width + left, y / height + top
+        points[name].add(frame, from_corner(*point) if is_region else point)
     if document.footage and scale is not _PIXELS:
         check_inside(points, document.footage, "measure it with the scale that the stack has")
     return points
@@ -93,7 +90,7 @@ def _read_rows(table: Table) -> list[_Row]:
     when = at["frame"] if "frame" in at else at["slice"]
     series = next((name for name in ("track", "counter") if name in at), None)
     number = table.numbers([x, y])
-    rows = []
+    rows: list[_Row] = []
 
     def take(cells: list[str]) -> None:
         if is_total(cells[0]) or ("label" in at and is_total(cells[at["label"]])):
@@ -103,7 +100,7 @@ def _read_rows(table: Table) -> list[_Row]:
         area = max(0, number(cells[at["area"]])) if "area" in at else 0
         name = f"{series}:{frame_number(number(cells[at[series]]))}" if series else UNNAMED
         frame = frame_number(number(cells[when]), 1)
-        rows.append(_Row(name, frame, point, area, area > 0 or x == at.get("xm")))
+        rows.append((name, frame, *point, area, area > 0 or x == at.get("xm")))
 
     table.for_each_row(take)
     return rows
@@ -111,20 +108,21 @@ def _read_rows(table: Table) -> list[_Row]:
 
 def _scale(rows: list[_Row], footage: Footage | None) -> Calibration:
     """The footage's calibration, unless the table speaks against it."""
+    measures = np.array([row[2:5] for row in rows]).reshape(-1, 3)
     if footage and (stated := footage.calibration):
-        if _on_grid(rows, _PIXELS) and not _on_grid(rows, stated):
+        if _on_grid(measures, _PIXELS) and not _on_grid(measures, stated):
             raise FormatError(
                 f"the stack is calibrated in {stated.unit}, but these look like whole pixels: if "
                 "they are, give what rbftrack convert makes of this table with no --video"
             )
         return stated
-    if any(row.area % 1 for row in rows):
+    if not _on_grid(measures[measures[:, 2] > 0], _PIXELS):
         lack = "give that stack with --video" if footage is None else "this footage has none"
         raise FormatError(
             "its areas are not whole pixels, so ImageJ measured with a scale, and only the "
             f"calibration of the stack that was measured can undo it: {lack}"
         )
-    if footage is None and not _on_grid(rows, _PIXELS):
+    if footage is None and not _on_grid(measures, _PIXELS):
         raise FormatError(
             "ImageJ's table doesn't say whether these are pixels or a unit such as microns: "
             "give the footage that was measured with --video"
@@ -132,19 +130,10 @@ def _scale(rows: list[_Row], footage: Footage | None) -> Calibration:
     return _PIXELS
 
 
-def _on_grid(rows: list[_Row], scale: Calibration) -> bool:
+def _on_grid(measures: np.ndarray, scale: Calibration) -> bool:
     """Whether, on this scale, every area is a count of pixels and every other row is on one."""
-    width, height, _, (left, top) = scale
-
-    def whole(value: float, size: float, origin: float = 0) -> bool:
-        return abs((value / size + origin + 0.5) % 1 - 0.5) * size < _ROUNDING
-
-    return all(
-        whole(area, width * height) if area else whole(x, width, left) and whole(y, height, top)
-        for _, _, (x, y), area, _ in rows
-    )
-
-
-def _in_pixels(point: Point, scale: Calibration) -> Point:
-    width, height, _, (left, top) = scale
-    return point[0] / width + left, point[1] / height + top
+    width, height, _, origin = scale
+    size = np.array([width, height, width * height])
+    pixels = np.nan_to_num(measures, posinf=0, neginf=0) / size + [*origin, 0]
+    x, y, area = (abs(pixels - pixels.round()) * size < _ROUNDING).T
+    return bool(np.where(measures[:, 2] > 0, area, x & y).all())
