@@ -5,9 +5,10 @@ import shutil
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rbfcore.errors import InputError
+from testbed.io.drafts import draft_folder
+from testbed.io.reading import cause_of
 from testbed.io.suffixes import PICTURE_SUFFIXES
 from testbed.model.scenario import Scenario
 from testbed.trackers.registry import script_of
@@ -38,16 +39,9 @@ def check_outputs(outputs: Paths, inputs: Paths = (), force: bool = False) -> No
         if place in taken:
             raise InputError(f"{path} is named for two outputs: give each its own file")
         taken.add(place)
-        _check_not_input(path, place, present)
-        if path.exists() and not path.is_file():
-            kind = "a folder" if path.is_dir() else "not an ordinary file"
-            raise InputError(f"{path} is {kind}: name a file to write")
-        if path.exists() and not force:
-            raise InputError(f"{path} exists: choose another name, or replace it with --force")
-        if not place.parent.is_dir():
-            raise InputError(f"{path} can't be written: there is no folder {path.parent}")
-        if not all(os.access(each, os.W_OK) for each in (place.parent, place) if each.exists()):
-            raise InputError(f"{path} can't be written: permission denied")
+        with _naming(path):
+            _check_not_input(path, place, present)
+            _check_writable(path, place, force)
 
 
 def check_suffix(path: Path, suffixes: Collection[str], kind: str) -> None:
@@ -66,19 +60,16 @@ def writing(path: Path, inputs: Paths = (), force: bool = False) -> Iterator[Pat
     """Gives a draft to write, with the same name. It takes the file's place once it is whole."""
     inputs = list(inputs)
     check_outputs([path], inputs, force)
-    place = path.resolve()
-    try:
-        with TemporaryDirectory(prefix=".rbftrack-", dir=place.parent) as folder:
-            draft = Path(folder, path.name)
-            yield draft
-            with draft.open("r+b") as file:
-                os.fsync(file.fileno())
-            check_outputs([path], inputs, force)  # a file may have appeared meanwhile
-            if place.exists():
-                shutil.copymode(place, draft)
-            draft.replace(place)
-    except OSError as error:
-        raise InputError(f"{path} can't be written: {error.strerror or error}") from error
+    place = Path(os.path.realpath(path))
+    with _naming(path), draft_folder(place.parent) as folder:
+        draft = folder / path.name
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        check_outputs([path], inputs, force)  # a file may have appeared meanwhile
+        if place.exists():
+            shutil.copymode(place, draft)
+        draft.replace(place)
 
 
 def write_text(path: Path, lines: Iterable[str], inputs: Paths = (), force: bool = False) -> None:
@@ -96,6 +87,29 @@ def unused_name(path: Path, note: str) -> Path:
         attempt += 1
         candidate = path.with_stem(f"{path.stem}.{note}{attempt if attempt > 1 else ''}")
     return candidate
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """Turn a failure into one line that names the file. Encoders raise anything at all."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{path} can't be written: {cause_of(error)}") from error
+
+
+def _check_writable(path: Path, place: Path, force: bool) -> None:
+    if path.exists() and not path.is_file():
+        kind = "a folder" if path.is_dir() else "not an ordinary file"
+        raise InputError(f"{path} is {kind}: name a file to write")
+    if path.exists() and not force:
+        raise InputError(f"{path} exists: choose another name, or replace it with --force")
+    if not place.parent.is_dir():
+        raise InputError(f"{path} can't be written: there is no folder {path.parent}")
+    if not all(os.access(each, os.W_OK) for each in (place.parent, place) if each.exists()):
+        raise InputError(f"{path} can't be written: permission denied")
 
 
 def _check_not_input(path: Path, place: Path, inputs: list[Path]) -> None:

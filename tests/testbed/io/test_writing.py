@@ -1,10 +1,13 @@
+import errno
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 from rbfcore.errors import InputError
-from testbed.io.writing import check_outputs, unused_name, write_text
+from testbed.io.writing import check_outputs, unused_name, write_text, writing
 
 
 @pytest.fixture
@@ -76,3 +79,45 @@ def test_what_cannot_be_written_is_refused_beforehand(names, words):
 def test_an_unused_name_passes_over_taken_ones(old):
     Path("old.partial.csv").touch()
     assert unused_name(old, "partial") == Path("old.partial2.csv")
+
+
+def test_a_write_clears_the_work_folder_of_a_dead_run_and_no_other():
+    script = (
+        "import pathlib, sys\n"
+        "from testbed.io.drafts import draft_folder\n"
+        "with draft_folder(pathlib.Path()) as folder:\n"
+        "    (folder / 'half.mp4').touch()\n"
+        "    print(folder / 'half.mp4', flush=True)\n"
+        "    sys.stdin.read()"
+    )
+    Path(".rbftrack-settings/drafts").mkdir(parents=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", script], **pipes) as other:
+        theirs = Path(other.stdout.readline().strip())
+        write_text(Path("a.csv"), ["a"])
+        assert theirs.is_file()
+        other.kill()
+    with writing(Path("b.csv")) as ours:
+        ours.write_text("b")
+        write_text(Path("c.csv"), ["c"])
+    assert sorted(map(str, Path().iterdir())) == [".rbftrack-settings", "a.csv", "b.csv", "c.csv"]
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [
+        (OSError(errno.ENOSPC, "No space left on device"), "No space left on device"),
+        (ValueError("Image size is\ntoo large"), "Image size is too large"),
+        (MemoryError(), "MemoryError"),
+    ],
+)
+def test_a_failed_write_names_its_file(error, cause):
+    message = f"^plot.png can't be written: {cause}$"
+    with pytest.raises(InputError, match=message), writing(Path("plot.png")):
+        raise error
+    assert not list(Path().iterdir())
+
+
+def test_a_name_that_is_too_long_is_refused():
+    with pytest.raises(InputError, match="can't be written"):
+        check_outputs([Path("a" * 300)])
