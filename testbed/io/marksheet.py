@@ -6,11 +6,10 @@ from contextlib import contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
 from testbed.io.marks import UNNAMED, Footage, read_marks, read_points
+from testbed.io.marks.builder import point_name
 from testbed.io.tables import reference_lines
 from testbed.io.writing import check_outputs, check_table_name, write_text
 from testbed.model.reference import Reference
@@ -32,7 +31,7 @@ class MarkSheet:
         A file that holds more than marks is only read: `path` is then one beside it.
         """
         self._video = video
-        self._name = " ".join((point or UNNAMED).split())
+        self._name = point_name(point or UNNAMED)
         self._history: list[tuple[int, Marks]] = []  # a frame, and the mark that it had, if any
         self._imported: Marks = {}  # from a file that is only read, until they are first saved
         self.marks: Marks = {}
@@ -127,6 +126,8 @@ def _as_saved(frame: int, marks: Marks) -> Marks:
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
     """The lock is beside the file, where every user and machine finds it, and only while held."""
+    from filelock import FileLock, Timeout
+
     check_outputs([path], force=True)
     place = path.resolve()
     lock = place.with_name(f".rbftrack-{sha256(os.fsencode(place.name)).hexdigest()[:8]}.lock")

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rbfcore.errors import InputError
-from testbed.io.marks.builder import UNNAMED, FileTrack, FormatError
+from testbed.io.marks.builder import UNNAMED, FileTrack, FormatError, point_name
 from testbed.io.marks.files import read_file
 from testbed.io.marks.footage import Footage
 from testbed.io.reading import reading, require_file
@@ -84,7 +84,7 @@ def choose_points(path: Path, names: Iterable[str], points: Iterable[str | None]
         if point is None:
             meant = list(known)
         else:
-            meant = [point] if point in known else aliases[point.casefold()]
+            meant = [name] if (name := point_name(point)) in known else aliases[name.casefold()]
         if len(meant) != 1:
             choices = meant or list(known)
             listed = ", ".join(choices[:_LISTED]) + (", ..." if len(choices) > _LISTED else "")

@@ -1,6 +1,7 @@
 """One point's positions as a file gives them."""
 
 import math
+import unicodedata
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -40,7 +41,10 @@ class TrackBuilder:
         if point and not (abs(point[0]) < MAX_COORDINATE and abs(point[1]) < MAX_COORDINATE):
             raise FormatError(f"({point[0]:g}, {point[1]:g}) in frame {frame} is in no picture")
         if self.marks.setdefault(frame, point) != point or frame in self.lost:
-            raise FormatError(f"frame {frame} is given twice, with different positions")
+            raise FormatError(
+                f"frame {frame} is given twice, with different positions; "
+                "several points need a name each"
+            )
 
     def lose(self, frame: int) -> None:
         if frame in self.marks:
@@ -62,13 +66,18 @@ Points = dict[str, TrackBuilder]
 UNNAMED = "tag"  # the name of a file's only point, where the file gives it none
 
 
+def point_name(text: str) -> str:
+    """One spelling for names that look the same."""
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
 def frame_number(value: float, first: int = 0) -> int:
     """Our number for a frame of a file that counts from `first`."""
+    if first <= value <= MAX_FRAME and value % 1 == 0:
+        return int(value) - first
     if math.isnan(value):
         raise FormatError("the frame number is missing")
-    if not (first <= value <= MAX_FRAME and value == int(value)):
-        raise FormatError(f"the frame number must be a whole number from {first}, not {value:g}")
-    return int(value) - first
+    raise FormatError(f"the frame number must be a whole number from {first}, not {value:g}")
 
 
 def from_corner(x: float, y: float) -> Point:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from rbfcore.tracker import Point
-from testbed.io.marks.builder import FormatError
+from testbed.io.marks.builder import FormatError, point_name
 
 _MISSING = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-", "–", "—"}
 _TYPOGRAPHY = str.maketrans({"−": "-", "–": "-", "’": "'"})
@@ -62,7 +62,7 @@ class Numbers:
 
     def name(self, cell: str) -> str:
         """The name of a numbered track, which a spreadsheet may have saved as 7.00."""
-        return _WHOLE.sub(r"\1", " ".join(cell.split()))
+        return _WHOLE.sub(r"\1", point_name(cell))
 
     @cached_property
     def _decimal_mark(self) -> str | None:

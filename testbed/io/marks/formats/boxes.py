@@ -12,14 +12,14 @@ from testbed.io.marks.numbers import Numbers
 from testbed.io.marks.table import Table, TableFinder
 
 _CODES = re.compile(r"(?:[012][ ,;\t]*(?:\r\n?|\n))*")  # VOT's for skipped, started and failed
-_MASK = re.compile(r"m-?\d+,-?\d+,\d+,\d+")
+_MASK = re.compile(r"\nm-?\d+,-?\d+,\d+,\d+")
 _NUMBER = re.compile(r"[-+−]?[\d.,]+(?:e[-+]?\d+)?|nan", re.IGNORECASE)
 _MISCOUNT = 2  # frames by which a video's header may be wrong
 
 
 def read(document: Document) -> Points | None:
     name, text = document.path.name.lower(), document.text
-    if _MASK.search(text):
+    if _MASK.search("\n" + text):
         raise FormatError(
             "it holds VOT's masks, which are not read: turn each into a box with the toolkit's "
             "Rectangle.convert, and save them with write_trajectory('vot.txt', boxes)"

@@ -15,6 +15,7 @@ from testbed.io.marks.builder import (
     TrackBuilder,
     frame_number,
     from_corner,
+    point_name,
     xml_number,
 )
 from testbed.io.marks.document import Document
@@ -40,9 +41,7 @@ def read(document: Document) -> Points | None:
     points: Points = defaultdict(TrackBuilder)
     for name, keys in _objects(tracks):
         for part, frame, position, outside in keys:
-            points[" ".join((name + part).split())].add(
-                frame, None if outside else from_corner(*position)
-            )
+            points[point_name(name + part)].add(frame, None if outside else from_corner(*position))
     if tracks and not points:
         raise FormatError("it has no tracks of points, boxes, ellipses or skeletons")
     if document.footage and (size := root.find("meta//original_size")) is not None:

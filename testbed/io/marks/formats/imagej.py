@@ -90,17 +90,18 @@ def _read_rows(table: Table) -> list[_Row]:
     when = at["frame"] if "frame" in at else at["slice"]
     series = next((name for name in ("track", "counter") if name in at), None)
     number = table.numbers([x, y])
+    label, centres_of_mass = at.get("label"), x == at.get("xm")
     rows: list[_Row] = []
 
     def take(cells: list[str]) -> None:
-        if is_total(cells[0]) or ("label" in at and is_total(cells[at["label"]])):
+        if is_total(cells[0]) or (label and is_total(cells[label])):
             return  # rows added by Summarize
-        if "" in (cells[x], cells[y]) or (point := number.point(cells[x], cells[y])) is None:
+        if (point := number.point(cells[x], cells[y])) is None:
             raise FormatError("it has no position")
         area = max(0, number(cells[at["area"]])) if "area" in at else 0
         name = f"{series}:{frame_number(number(cells[at[series]]))}" if series else UNNAMED
         frame = frame_number(number(cells[when]), 1)
-        rows.append((name, frame, *point, area, area > 0 or x == at.get("xm")))
+        rows.append((name, frame, *point, area, area > 0 or centres_of_mass))
 
     table.for_each_row(take)
     return rows

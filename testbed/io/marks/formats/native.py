@@ -5,7 +5,14 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
-from testbed.io.marks.builder import UNNAMED, FormatError, Points, TrackBuilder, frame_number
+from testbed.io.marks.builder import (
+    UNNAMED,
+    FormatError,
+    Points,
+    TrackBuilder,
+    frame_number,
+    point_name,
+)
 from testbed.io.marks.document import Document
 from testbed.io.marks.numbers import Numbers
 from testbed.io.marks.table import Table, is_total
@@ -35,7 +42,7 @@ def _read_table(table: Table) -> Points:
         row = {name: cells[column] for name, column in at.items()}
         if is_total(row["frame"]) or not (row["frame"] or row["x"] or row["y"]):
             return
-        track = points[_TEXT_MARK.sub(r"\1", " ".join(row.get("point", "").split()))]
+        track = points[_TEXT_MARK.sub(r"\1", point_name(row.get("point", "")))]
         frame = frame_number(number(row["frame"]))
         if "field" in row and _is_second_field(row["field"], number):
             return

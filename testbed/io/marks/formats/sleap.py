@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 
-from testbed.io.marks.builder import FormatError, Points, TrackBuilder, frame_number
+from testbed.io.marks.builder import FormatError, Points, TrackBuilder, frame_number, point_name
 from testbed.io.marks.document import Document
 from testbed.io.marks.table import is_total, titles
 
@@ -20,7 +20,7 @@ def read(document: Document) -> Points | None:
     def take(cells: list[str]) -> None:
         if is_total(cells[0]):
             return
-        track = " ".join(cells[at["track"]].split()) if "track" in at else ""
+        track = point_name(cells[at["track"]]) if "track" in at else ""
         frame = frame_number(number(cells[at["frame_idx"]]))
         if not track and untracked.setdefault(frame, cells) != cells:
             raise FormatError(f"frame {frame} has two instances with no track; track them in SLEAP")
@@ -46,7 +46,7 @@ def _find_nodes(header: list[str]) -> dict[str, tuple[int, int]]:
     """For each node, the columns of its x and y."""
     axes: dict[str, dict[str, int]] = defaultdict(dict)
     for column, title in enumerate(header):
-        node, dot, axis = " ".join(title.split()).rpartition(".")
+        node, dot, axis = point_name(title).rpartition(".")
         axis = axis.lower()
         if dot and axis in ("x", "y") and axes[node].setdefault(axis, column) != column:
             raise FormatError(f"it has two columns for {axis} of {node}")

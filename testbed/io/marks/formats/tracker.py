@@ -13,6 +13,7 @@ from testbed.io.marks.builder import (
     TrackBuilder,
     frame_number,
     from_corner,
+    point_name,
     xml_number,
 )
 from testbed.io.marks.document import Document
@@ -41,7 +42,7 @@ def read(document: Document) -> Points | None:
     for mass in root.iterfind("property[@name='tracks']/property/object"):
         if _class(mass) != "PointMass":
             continue
-        name = " ".join((_property(mass, "name") or UNNAMED).split())
+        name = point_name(_property(mass, "name") or UNNAMED)
         if name in points:
             raise FormatError(f"two point masses are called {name}; rename one in Tracker")
         steps = _steps(mass, name)

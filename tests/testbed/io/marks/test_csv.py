@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rbfcore.errors import InputError
-from testbed.io.marks import read_points, read_reference, read_track
+from testbed.io.marks import files, read_marks, read_points, read_reference, read_track
 
 MARKS = {0: (309.32, 216.5), 1: (1309.48, -3.0), 2: None, 1200: (12.345, 7.0)}
 PLAIN = "frame,x,y\n0,309.32,216.5\n1,1309.48,-3\n2,,\n1200,12.345,7\n"
@@ -106,6 +106,8 @@ def test_what_is_written_is_read(write, marks, order, delimiter, decimal, quotin
         ("frame,x (m),y (m)\n0,1,2\n", "must be in pixels"),
         ("frame,x,y,x,y\n0,1,2,3,4\n", "two columns for x"),
         ("frame,x,y,status\n0,1,2,lost\n", "status is lost"),
+        ("frame,x,y,status\n0,1,2,hidden\n", "status is hidden"),
+        ("frame,x,y,field\n0,1,2,2\n", "is 0 or 1, not '2'"),
         ("frame,x,y,status\n0,1,2,lsot\n", "'lsot' is none of"),
         ("frame,x,y,point\n0,1,2,a\n1,1,2,\n", "name it in every row"),
         ("mass A\nt\tx\ty\tframe\n0\t0.25\t-0.06\t20\n", r"\.trk"),
@@ -124,6 +126,28 @@ def test_a_track_tells_marked_frames_from_lost_ones(write):
     assert track.reference.marks() == {4: (10.5, 20.25), 6: (11, 21)}
     assert (track.marked.tolist(), track.lost.tolist()) == ([4], [5])
     assert track.times == {4: 0, 5: 0.04, 6: 0.08}
+
+
+def test_a_track_as_marks_keeps_its_marked_and_hidden_first_fields(write):
+    path = write(
+        "frame,field,x,y,status\n0,0,1,2,marked\n0,1,3,4,tracked\n"
+        "1,0,,,hidden\n1,1,,,hidden\n2,0,5,6,tracked\n2,1,,,lost\n"
+    )
+    assert read_reference(path).marks() == {0: (1, 2), 1: None, 2: (5, 6)}
+    assert read_marks(path)["tag"].marks() == {0: (1, 2), 1: None}
+
+
+def test_a_file_is_parsed_once_for_any_number_of_points(write, monkeypatch):
+    parsed, parse = [], files.read_document
+    monkeypatch.setattr(files, "read_document", lambda each: parsed.append(each) or parse(each))
+    path = write("frame,x,y,point\n" + "".join(f"0,{n},1,p{n}\n" for n in range(500)))
+    marks = read_marks(path, [f"P{n}" for n in range(500)])
+    assert (len(parsed), marks["P499"].marks()) == (1, {0: (499, 1)})
+
+
+def test_names_that_look_the_same_are_one_point(write):
+    path = write("frame,x,y,point\n0,1,2,\u00e9\n1,3,4,e\u0301\n")
+    assert read_reference(path, "e\u0301").marks() == {0: (1, 2), 1: (3, 4)}
 
 
 def test_several_points_are_listed(write):
