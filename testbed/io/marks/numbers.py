@@ -28,13 +28,13 @@ class Numbers:
 
     def __call__(self, cell: str) -> float:
         """The cell's value, or NaN where it is left empty."""
+        if cell.isdecimal():
+            return float(cell)
         if self._cells is None and cell[-1:].isdigit() and "_" not in cell:
             try:
                 return float(cell)
             except ValueError:
                 pass
-        if cell.isdecimal():
-            return float(cell)
         if cell.lower() in _MISSING:
             return math.nan
         text = cell if _PLAIN.fullmatch(cell) else _tidy(cell)
@@ -56,6 +56,8 @@ class Numbers:
     def point(self, x: str, y: str) -> Point | None:
         """The position in two cells, or None where both are empty."""
         point = self(x), self(y)
+        if not math.isnan(point[0] + point[1]):
+            return point
         if math.isnan(point[0]) != math.isnan(point[1]):
             raise FormatError("it has only one of x and y; give both, or leave both empty")
         return None if math.isnan(point[0]) else point

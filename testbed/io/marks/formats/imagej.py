@@ -5,6 +5,7 @@ On a calibrated image it holds `(x - origin) * pixel size`, and names no unit.
 
 import re
 from collections import defaultdict
+from operator import itemgetter
 
 import numpy as np
 
@@ -98,10 +99,10 @@ def _read_rows(table: Table) -> list[_Row]:
             return  # rows added by Summarize
         if (point := number.point(cells[x], cells[y])) is None:
             raise FormatError("it has no position")
-        area = max(0, number(cells[at["area"]])) if "area" in at else 0
+        area = number(cells[at["area"]]) if "area" in at else 0
         name = f"{series}:{frame_number(number(cells[at[series]]))}" if series else UNNAMED
         frame = frame_number(number(cells[when]), 1)
-        rows.append((name, frame, *point, area, area > 0 or centres_of_mass))
+        rows.append((name, frame, point[0], point[1], area, area > 0 or centres_of_mass))
 
     table.for_each_row(take)
     return rows
@@ -109,7 +110,7 @@ def _read_rows(table: Table) -> list[_Row]:
 
 def _scale(rows: list[_Row], footage: Footage | None) -> Calibration:
     """The footage's calibration, unless the table speaks against it."""
-    measures = np.array([row[2:5] for row in rows]).reshape(-1, 3)
+    measures = np.array([np.fromiter(map(itemgetter(at), rows), float) for at in (2, 3, 4)]).T
     if footage and (stated := footage.calibration):
         if _on_grid(measures, _PIXELS) and not _on_grid(measures, stated):
             raise FormatError(
