@@ -5,7 +5,6 @@ On a calibrated image it holds `(x - origin) * pixel size`, and names no unit.
 
 import re
 from collections import defaultdict
-from operator import itemgetter
 
 import numpy as np
 
@@ -28,25 +27,18 @@ _PIXELS = Calibration(1, 1, "pixel")
 _ROUNDING = 0.001  # ImageJ writes three decimals
 
 
-# A point's name, the frame, x, y, the area (0 if it has none), and whether it is a region's centre.
-_Row = tuple[str, int, float, float, float, bool]
-
-
 def read(document: Document) -> Points | None:
     table = document.table(_is_header)
     if table is None or not _counts_from_one(table):
         return None
-    rows = _read_rows(table)
-    # Manual Tracking writes pixels, whatever the calibration.
-    scale = _PIXELS if "track" in _names(table.header) else _scale(rows, document.footage)
-    points: Points = defaultdict(TrackBuilder)
-    width, height, _, (left, top) = scale
-    for name, frame, x, y, _, is_region in rows:
-        # ImageJ measures a point from the centre of a pixel, but a region from its corner.
-        point = x / width + left, y / height + top
-        points[name].add(frame, from_corner(*point) if is_region else point)
-    if document.footage and scale is not _PIXELS:
-        check_inside(points, document.footage, "measure it with the scale that the stack has")
+    if "track" in _names(table.header):
+        return _read_rows(table, _PIXELS)[0]  # Manual Tracking ignores the calibration
+    footage = document.footage
+    stated = footage.calibration if footage else None
+    points, measures = _read_rows(table, stated or _PIXELS)
+    _check_unit(measures, footage)
+    if footage and stated:
+        check_inside(points, footage, "measure it with the scale that the stack has")
     return points
 
 
@@ -85,14 +77,17 @@ def _counts_from_one(table: Table) -> bool:
     )
 
 
-def _read_rows(table: Table) -> list[_Row]:
+def _read_rows(table: Table, scale: Calibration) -> tuple[Points, np.ndarray]:
+    """The points, and each row's x, y and area as written. A point's area is 0."""
     at = {name: column for column, name in enumerate(_names(table.header))}
     x, y = (at["x"], at["y"]) if "x" in at and "y" in at else (at["xm"], at["ym"])
     when = at["frame"] if "frame" in at else at["slice"]
     series = next((name for name in ("track", "counter") if name in at), None)
     number = table.numbers([x, y])
     label, centres_of_mass = at.get("label"), x == at.get("xm")
-    rows: list[_Row] = []
+    width, height, _, (left, top) = scale
+    points: Points = defaultdict(TrackBuilder)
+    measures: list[float] = []
 
     def take(cells: list[str]) -> None:
         if is_total(cells[0]) or (label and is_total(cells[label])):
@@ -101,35 +96,36 @@ def _read_rows(table: Table) -> list[_Row]:
             raise FormatError("it has no position")
         area = number(cells[at["area"]]) if "area" in at else 0
         name = f"{series}:{frame_number(number(cells[at[series]]))}" if series else UNNAMED
-        frame = frame_number(number(cells[when]), 1)
-        rows.append((name, frame, point[0], point[1], area, area > 0 or centres_of_mass))
+        measures.extend((point[0], point[1], area))
+        point = point[0] / width + left, point[1] / height + top
+        # ImageJ measures a point from the centre of a pixel, but a region from its corner.
+        if area > 0 or centres_of_mass:
+            point = from_corner(*point)
+        points[name].add(frame_number(number(cells[when]), 1), point)
 
     table.for_each_row(take)
-    return rows
+    return points, np.array(measures).reshape(-1, 3)
 
 
-def _scale(rows: list[_Row], footage: Footage | None) -> Calibration:
-    """The footage's calibration, unless the table speaks against it."""
-    measures = np.array([np.fromiter(map(itemgetter(at), rows), float) for at in (2, 3, 4)]).T
+def _check_unit(measures: np.ndarray, footage: Footage | None) -> None:
+    """The unit is taken to be the footage's. Refuse numbers that belie it, or leave it open."""
     if footage and (stated := footage.calibration):
         if _on_grid(measures, _PIXELS) and not _on_grid(measures, stated):
             raise FormatError(
                 f"the stack is calibrated in {stated.unit}, but these look like whole pixels: if "
                 "they are, give what rbftrack convert makes of this table with no --video"
             )
-        return stated
-    if not _on_grid(measures[measures[:, 2] > 0], _PIXELS):
+    elif not _on_grid(measures[measures[:, 2] > 0], _PIXELS):
         lack = "give that stack with --video" if footage is None else "this footage has none"
         raise FormatError(
             "its areas are not whole pixels, so ImageJ measured with a scale, and only the "
             f"calibration of the stack that was measured can undo it: {lack}"
         )
-    if footage is None and not _on_grid(measures, _PIXELS):
+    elif footage is None and not _on_grid(measures, _PIXELS):
         raise FormatError(
             "ImageJ's table doesn't say whether these are pixels or a unit such as microns: "
             "give the footage that was measured with --video"
         )
-    return _PIXELS
 
 
 def _on_grid(measures: np.ndarray, scale: Calibration) -> bool:
