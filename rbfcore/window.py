@@ -1,5 +1,7 @@
 """Reading a window from an image of any size and type."""
 
+from typing import Any
+
 import numpy as np
 
 from rbfcore.errors import InputError
@@ -12,7 +14,7 @@ _BANDING = 1.5  # grey levels of relief that compression leaves in a clear sky
 
 def read_window(image: Image, left: int, top: int, width: int, height: int) -> np.ndarray:
     """A fresh float32 copy of a window. Past the picture's edge, the edge pixels repeat."""
-    rows, columns = image.shape
+    rows, columns = image.shape[:2]
     right, bottom = left + width, top + height
     if left >= 0 and top >= 0 and right <= columns and bottom <= rows:
         return image[top:bottom, left:right].astype(np.float32, order="C")
@@ -22,15 +24,35 @@ def read_window(image: Image, left: int, top: int, width: int, height: int) -> n
     return inside.take(ys - ys[0], axis=0).take(xs - xs[0], axis=1).astype(np.float32, order="C")
 
 
+def as_image(image: Any) -> Image:
+    """Whatever NumPy can convert, as an array. A picture that is made on demand stays so."""
+    if type(image) is np.ndarray:
+        return image
+    if hasattr(image, "shape") and not (hasattr(image, "__array__") or type(image) is memoryview):
+        return image
+    try:
+        array = np.asarray(image)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"NumPy can't make an image of {type(image).__name__}: {error}") from error
+    if array.dtype.kind not in "biuf":
+        raise InputError(f"a tracker needs a 2-D grey image, not {type(image).__name__}")
+    return array
+
+
+def read_only_copy(image: Image) -> np.ndarray:
+    pixels = image[:, :].copy()
+    pixels.flags.writeable = False
+    return pixels
+
+
 def is_inside(shape: tuple[int, ...], x: float, y: float) -> bool:
     return -0.5 <= x <= shape[1] - 0.5 and -0.5 <= y <= shape[0] - 0.5
 
 
 def check_mark(image: Image, point: Point) -> None:
     """Refuse a colour image, and a point that is not in the picture."""
-    if len(shape := getattr(image, "shape", ())) != 2:
-        given = f"one of shape {shape}" if shape else type(image).__name__
-        raise InputError(f"a tracker needs a 2-D grey image, not {given}")
+    if len(image.shape) != 2:
+        raise InputError(f"a tracker needs a 2-D grey image, not one of shape {image.shape}")
     if np.shape(point) != (2,):
         raise InputError(f"a point is (x, y), not {point!r}")
     x, y = point

@@ -6,13 +6,13 @@ from itertools import cycle
 
 import numpy as np
 
+from rbfcore.levels import Levels
 from rbfcore.tracker import Image
 from rbfcore.window import read_window
-from testbed.engine.tracking import has_reference
-from testbed.measures.error import errors
+from reports.words import printable
+from testbed.measures.error import ERROR_CAP, errors, score
 from testbed.model.run import Run
-from testbed.model.source import Source
-from testbed.trackers.registry import ORACLE
+from testbed.model.source import Frame, Source
 
 # In the terminal's order. Each shows on white paper and on grey footage.
 PALETTE = ("#f0760b", "#1a9bf0", "#17a866", "#d155c4", "#c9a400", "#0fb5b5", "#e5484d", "#8b6fe8")
@@ -25,39 +25,19 @@ def colours(names: Iterable[str]) -> dict[str, str]:
 
 def label(text: object, most: int = 40) -> str:
     """A user's text, printable and short enough to stand in a picture."""
-    shown = "".join(c if c.isprintable() else " " for c in str(text))
-    return shown if len(shown) <= most else f"{shown[: most // 2]}…{shown[1 - most // 2 :]}"
+    whole = printable(text)
+    return whole if len(whole) <= most else f"{whole[: most // 2]}…{whole[1 - most // 2 :]}"
 
 
-@dataclass(frozen=True)
-class Levels:
-    """The grey levels that are shown as black and as white."""
+def levels_through(source: Source, frames: np.ndarray) -> Levels:
+    """From a few of these frames, so that a clip that fades in isn't burnt out."""
+    samples = frames[np.linspace(0, len(frames) - 1, 4).astype(int)]
+    return Levels.of(shown(frame)[:, :] for frame in source.pick(samples.tolist()))
 
-    black: float = 0
-    white: float = 255
 
-    @classmethod
-    def of(cls, images: Iterable[np.ndarray]) -> "Levels":
-        """Eight bits are shown as they are. Deeper data may fill little of its range."""
-        ends = []
-        for image in images:
-            if image.dtype == np.uint8:
-                return cls()
-            ends.append(np.percentile(np.nan_to_num(image[::2, ::2]), (0.05, 99.95)))
-        return cls(np.min(ends), np.max(ends)) if ends else cls()
-
-    @classmethod
-    def through(cls, source: Source, frames: np.ndarray) -> "Levels":
-        """From a few of these frames, so that a clip that fades in isn't burnt out."""
-        samples = frames[np.linspace(0, len(frames) - 1, 4).astype(int)]
-        return cls.of(frame.image[:, :] for frame in source.pick(samples.tolist()))
-
-    def eight_bit(self, pixels: np.ndarray) -> np.ndarray:
-        if pixels.dtype == np.uint8 and self == Levels():
-            return pixels
-        gain = np.float32(255 / ((self.white - self.black) or 1))
-        scaled = (np.nan_to_num(pixels).astype(np.float32) - np.float32(self.black)) * gain
-        return scaled.round().clip(0, 255).astype(np.uint8)
+def shown(frame: Frame) -> Image:
+    """In colour, where there is colour."""
+    return frame.image if frame.colour is None else frame.colour
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,10 +63,10 @@ def positions(run: Run) -> dict[str, np.ndarray]:
 
 def close_ups(run: Run) -> list[CloseUp]:
     """One on the reference, or where there is none, one on each point."""
-    if not has_reference(run):
+    if not run.has_reference:
         return [CloseUp([name], _held(track.xy)) for name, track in run.tracks.items()]
-    centres = run.reference
-    for name in sorted(run.tracks, key=lambda name: (name != "anchored", name != ORACLE)):
+    centres = run.reference  # and between its marks, the track that is nearest to them
+    for name in sorted(run.tracks, key=lambda name: score(run, name).capped or ERROR_CAP):
         unmarked = np.isnan(centres) & ~run.hidden[:, None]
         centres = np.where(unmarked, run.tracks[name].xy, centres)
     return [CloseUp(list(run.tracks), _held(centres))]

@@ -10,13 +10,21 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from rbfcore.errors import InputError
-from reports.display import CLOSE_UP, CloseUp, Levels, close_ups, colours, label, positions
+from reports.display import (
+    CLOSE_UP,
+    CloseUp,
+    close_ups,
+    colours,
+    label,
+    levels_through,
+    positions,
+    shown,
+)
 from reports.words import pixels
-from testbed.engine.export import encode
+from testbed.engine.frames import Progress, counted
 from testbed.engine.reopen import require_footage
-from testbed.engine.simulation import Progress, counted
-from testbed.engine.tracking import has_reference
-from testbed.io.writing import VIDEO_SUFFIXES, check_suffix, inputs_of, writing
+from testbed.io.video import encode
+from testbed.io.writing import VIDEO_SUFFIXES, check_suffix, writing
 from testbed.measures.error import errors
 from testbed.model.run import Run
 from testbed.model.source import Frame, Source
@@ -42,7 +50,7 @@ def write_overlay(
     path = Path(path)
     check_suffix(path, VIDEO_SUFFIXES, "a video")
     source = require_footage(run, video)
-    inputs = [Path(video) if video else None, *inputs_of(run.scenario)]
+    inputs = [Path(video) if video else None, *run.scenario.inputs()]
     with writing(path, inputs, force) as draft:
         encode(draft, _pictures(run, source, progress), _playing_rate(run), _CRF)
 
@@ -67,16 +75,16 @@ class _Painter:
     """The picture is on the left, with square pixels. The panel is beside it, and hides nothing."""
 
     def __init__(self, run: Run, source: Source) -> None:
-        self._run, self._levels = run, Levels.through(source, run.frames)
+        self._run, self._levels = run, levels_through(source, run.frames)
         self._xy, self._colours = positions(run), colours(run.tracks)
         self._close_ups = close_ups(run)[:_MOST_CLOSE_UPS]
-        self._scored = has_reference(run)
+        self._scored = run.has_reference
         self._errors = {name: errors(run, name).error for name in run.tracks}
 
         rows, columns = source.shape
         natural = np.array([columns * source.pixel_aspect, rows])
-        shown = natural * np.clip(natural.max(), _LEAST_SIDE, _MOST_SIDE) / natural.max()
-        self._width, self._height = np.maximum(shown.round(), 1).astype(int).tolist()
+        size = natural * np.clip(natural.max(), _LEAST_SIDE, _MOST_SIDE) / natural.max()
+        self._width, self._height = np.maximum(size.round(), 1).astype(int).tolist()
         self._zoom = np.array([self._width / columns, self._height / rows])
         height = max(self._height + self._height % 2, _LEAST_SIDE)
         self._unit = min(height, 1080) / 480  # text and rings keep their share of the screen
@@ -86,7 +94,7 @@ class _Painter:
         self._blank = Image.new("RGB", ((self._width + panel) // 2 * 2, height), _PANEL)
 
     def paint(self, row: int, frame: Frame) -> np.ndarray:
-        whole = frame.image[:, :]
+        whole = shown(frame)[:, :]
         canvas = self._blank.copy()
         picture = Image.fromarray(self._levels.eight_bit(whole))
         canvas.paste(picture.resize((self._width, self._height), Image.Resampling.BILINEAR))

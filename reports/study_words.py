@@ -6,7 +6,7 @@ from reports.words import count, pixels
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Cell, Comparison, Summary
 from testbed.measures.statistics import Interval, Survival
-from testbed.model.scenario import setting_text
+from testbed.parts.text import setting_text
 
 _UNITS = {"target.turn_rate": "°/s", "target.tilt_rate": "°/s", "target.speed": " px/s"}
 

@@ -7,7 +7,6 @@ from typing import Any
 from reports.results import Result
 from reports.tracks import track_summary
 from reports.words import verdicts
-from testbed.engine.tracking import has_reference
 from testbed.experiments.explain import Explanation, Replay
 from testbed.experiments.findings import Evidence, Findings
 from testbed.experiments.studies import BreakingPoints, Study
@@ -26,6 +25,7 @@ def run_summary(run: Run) -> dict[str, Any]:
         "seed": run.seed,
         "frames": len(run.frames),
         "verdicts": verdicts(run, found),
+        "notes": run.notes,
         "oracle_failed_at": oracle_failure(run) if ORACLE in run.tracks else None,
         "trackers": {name: score.as_json() for name, score in found.items()},
     }
@@ -136,7 +136,7 @@ def _finite(value: float) -> float | None:
 def summary(result: Result) -> dict[str, Any]:
     match result:
         case Run():
-            return run_summary(result) if has_reference(result) else track_summary(result)
+            return run_summary(result) if result.has_reference else track_summary(result)
         case Study():
             return study_summary(result)
         case BreakingPoints():

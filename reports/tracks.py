@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from reports.words import count, moment, pixels
-from testbed.engine.tracking import Review, review
+from testbed.measures.review import Review, review
 from testbed.model.run import Run
 
 GOOD_UNCERTAINTY = 0.5  # pixels, in the worst frame
@@ -16,7 +16,8 @@ def reviews(run: Run) -> dict[str, Review]:
 
 def track_verdicts(run: Run, found: dict[str, Review]) -> list[str]:
     """A sentence or two for each point."""
-    return [_verdict(run, name, each) for name, each in found.items()]
+    broken = [f"The track broke off: {run.cut_short}."] * bool(run.cut_short)
+    return broken + [_verdict(run, name, each) for name, each in found.items()]
 
 
 def advice(found: dict[str, Review]) -> list[str]:
@@ -39,21 +40,26 @@ def track_summary(run: Run) -> dict[str, Any]:
         "frames": len(run.frames),
         "cut_short": run.cut_short,
         "verdicts": track_verdicts(run, found),
+        "notes": run.notes,
         "points": {name: asdict(each) for name, each in found.items()},
     }
 
 
 def _verdict(run: Run, name: str, found: Review) -> str:
-    frames = count(len(run.frames), "frame")
+    if not found.marked + found.tracked:
+        return f"{name} has no position in any frame."
+    frames = count(found.marked + found.tracked + found.lost + found.hidden, "frame")
     marks = f", from {found.marked:,} marks" if found.marked > 1 else ""
     if found.first_lost is None:
         sentence = f"{name} is followed through {frames}{marks}, and never lost."
     else:
         first = moment(run, found.first_lost)
         sentence = f"{name} is lost in {found.lost:,} of {frames}, first at {first}."
+    if found.hidden:
+        sentence += f" It is marked as hidden in {found.hidden:,}."
     if found.median_uncertainty is None:
         return sentence
     usual, worst = pixels(found.median_uncertainty), pixels(found.max_uncertainty)
     sentence += f" Its uncertainty is typically {usual} px, and at most {worst}."
-    is_good = not found.lost and (found.max_uncertainty or 0) <= GOOD_UNCERTAINTY
+    is_good = not (found.lost or run.cut_short) and (found.max_uncertainty or 0) <= GOOD_UNCERTAINTY
     return f"{sentence} The track is good." if is_good else sentence

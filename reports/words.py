@@ -4,13 +4,17 @@ import math
 
 import numpy as np
 
-from testbed.engine.finished import NO_PICTURE, stops_short
 from testbed.measures.error import Score, errors, oracle_failure
 from testbed.measures.onset import Onset
 from testbed.model.run import Run
-from testbed.trackers.registry import ORACLE, contestants
+from testbed.trackers.registry import ORACLE, without_oracle
 
 _ROUND, _LOOK_AHEAD = 50, 20  # the verdict quotes the error at a round frame well after the onset
+
+
+def printable(text: object) -> str:
+    """A user's text, with a space for each character that could steer a terminal or a font."""
+    return "".join(c if c.isprintable() else " " for c in str(text))
 
 
 def pixels(value: float | None) -> str:
@@ -36,10 +40,11 @@ def moment(run: Run, frame: int) -> str:
 
 
 def subtitle(run: Run) -> str:
-    scenario, (rows, columns) = run.scenario, run.shape
-    name = scenario.recording.video if scenario.recording else f"{scenario.name}, seed {run.seed}"
-    if run.shape == NO_PICTURE and scenario.recording:
-        return f"{scenario.name} against {scenario.recording.reference}"
+    scenario, recording = run.scenario, run.scenario.recording
+    if run.shape is None:
+        return f"{scenario.name} against {recording and recording.reference}"
+    rows, columns = run.shape
+    name = recording.video if recording else f"{scenario.name}, seed {run.seed}"
     dropped = int(np.isnan(run.arrivals).sum())
     parts = [f"{name}: {count(len(run.frames), 'frame')} of {columns}×{rows}"]
     known = int((run.hidden | ~np.isnan(run.reference[:, 0])).sum())
@@ -71,27 +76,17 @@ def verdict(run: Run, name: str, score: Score) -> str:
     if score.drift_onset.frame is not None:
         left = moment(run, score.drift_onset.frame)
         return f"{name} keeps up with {leader}, but strays from the tag at {left}."
-    end = "to the end" if stops_short(run, name)[1] is None else "as far as it goes"
-    return f"{name} follows {leader} {end}, and {average} on average."
+    gaps = f", but is lost in {count(score.lost, 'frame')}," if score.lost else ","
+    return f"{name} follows {leader} to the end{gaps} and {average} on average."
 
 
 def verdicts(run: Run, scores: dict[str, Score]) -> list[str]:
     """A sentence for each tracker, and one for the oracle if it failed."""
-    names = contestants(scores)
-    sentences = [verdict(run, name, scores[name]) + _shortfall(run, name) for name in names]
+    names = without_oracle(scores)
+    sentences = [verdict(run, name, scores[name]) for name in names]
     if ORACLE in scores and (failed := oracle_failure(run)) is not None:
         sentences.append(f"The oracle itself fails at frame {failed}, so read the drift onset too.")
     return sentences
-
-
-def _shortfall(run: Run, name: str) -> str:
-    first, last = stops_short(run, name)
-    limits = [f"begins at frame {first}"] * (first is not None)
-    limits += [f"ends at frame {last}"] * (last is not None)
-    if not limits:
-        return ""
-    seen = run.frames[~np.isnan(run.reference[:, 0])]
-    return f" It {' and '.join(limits)}, but the reference runs from {seen[0]} to {seen[-1]}."
 
 
 def _afterwards(run: Run, name: str, onset: int) -> str:

@@ -1,10 +1,8 @@
 """Assertions for your own test suite: run a tracker over many seeds, and hold it to limits."""
 
-import inspect
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
 
 from rich.console import Group
 
@@ -12,20 +10,16 @@ from rbfcore.errors import InputError
 from reports.terminal.run import plots
 from reports.terminal.screen import as_text
 from scenarios import catalogue
-from testbed.engine.simulation import open_scenario, run_trackers
+from testbed.engine.simulation import simulate
 from testbed.experiments.regression.baseline import Baseline
 from testbed.experiments.regression.limits import Limits, badness
 from testbed.experiments.replay import PLAIN, replay_command
 from testbed.experiments.studies.batch import varied_by_seed
 from testbed.measures.error import Score, score
 from testbed.model.run import Run
-from testbed.model.scenario import Scenario
-from testbed.trackers.registry import adapt, tracker_name
+from testbed.model.scenario import Scenario, TrackerLike
 
 UPDATE_VARIABLE = "RBFTRACK_UPDATE_BASELINES"
-_UNKNOWN_FILE = "FILE.py:"
-
-TrackerLike = str | Callable[[], Any]  # a name as for --tracker, a class, or a function making one
 
 
 def assert_tracks(
@@ -90,13 +84,12 @@ class _Trial:
     ) -> None:
         if seeds < 1:
             raise InputError(f"seeds must be 1 or more, not {seeds}")
-        if not isinstance(tracker, str) and not callable(tracker):
-            raise InputError("pass the tracker's class, not an instance: each seed needs a new one")
         chosen = scenario if isinstance(scenario, Scenario) else catalogue.load(scenario)
         self._base = PLAIN if isinstance(scenario, Scenario) else chosen
+        chosen = chosen.with_trackers(tracker).resolved()
         self.scenario = varied_by_seed(chosen.with_settings(settings or {}))
-        self._tracker, self._seeds = tracker, seeds
-        self._name = tracker_name(tracker) if isinstance(tracker, str) else _title(tracker)
+        self._tracker, self._seeds = self.scenario.tracker(chosen.trackers[0]), seeds
+        self._name = self._tracker.name
 
     def scores(self) -> dict[int, Score]:
         return {seed: score(self._run(seed), self._name) for seed in range(self._seeds)}
@@ -116,30 +109,14 @@ class _Trial:
         )
 
     def _run(self, seed: int) -> Run:
-        subject = open_scenario(self.scenario, seed)
         try:
-            if isinstance(self._tracker, str):
-                return run_trackers(self.scenario.with_trackers(self._tracker), seed, subject)
-            built = {self._name: adapt(self._tracker())}
-            return run_trackers(self.scenario.with_trackers(), seed, subject, built=built)
+            return simulate(self.scenario, seed)
         except InputError as error:
             error.add_note(self._replay(seed))
             raise
 
     def _replay(self, seed: int) -> str:
-        spec = self._tracker if isinstance(self._tracker, str) else _spec(self._tracker)
-        command = replay_command(self.scenario.with_trackers(spec), seed, self._base)
-        if spec.startswith(_UNKNOWN_FILE):
-            return f"Put the file of your tracker's class in this, to replay it: {command}"
+        command = replay_command(self.scenario, seed, self._base)
+        if not (self._tracker.is_registered or self._tracker.file):
+            return f"To replay it, name a file and a class that make this very tracker: {command}"
         return f"Replay it with: {command}"
-
-
-def _title(factory: Callable[[], Any]) -> str:
-    return (factory if inspect.isclass(factory) else type(factory())).__name__
-
-
-def _spec(factory: Callable[[], Any]) -> str:
-    """How the command line names a class. A function's tracker has no such name."""
-    if not inspect.isclass(factory) or factory.__qualname__ != factory.__name__:
-        return f"{_UNKNOWN_FILE}{_title(factory)}"
-    return f"{os.path.relpath(inspect.getfile(factory))}:{factory.__name__}"

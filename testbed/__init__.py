@@ -10,17 +10,10 @@ from testbed.io.saved_run import load_run, save_run
 from testbed.measures.error import divergence, errors, score, scores
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
-from testbed.model.settings import (
-    Background,
-    Camera,
-    Clock,
-    Decoy,
-    Marks,
-    Occlusion,
-    OnsetRule,
-    Recording,
-    Target,
-)
+from testbed.model.settings.camera import Camera
+from testbed.model.settings.protocol import Clock, Marks, OnsetRule
+from testbed.model.settings.recording import Recording
+from testbed.model.settings.scene import Background, Decoy, Occlusion, Target
 
 __all__ = [
     "AnchoredSettings",

@@ -99,7 +99,7 @@ class Answer(NamedTuple):
 
 
 @pytest.fixture
-def command(capsys, monkeypatch):
+def command(capfd, monkeypatch):
     """Runs `rbftrack` in this process, in an empty folder, at 80 columns."""
     from scenarios.cli import main
 
@@ -107,6 +107,6 @@ def command(capsys, monkeypatch):
 
     def run(*arguments):
         words = shlex.split(arguments[0]) if len(arguments) == 1 else map(str, arguments)
-        return Answer(main(list(words)), *capsys.readouterr())
+        return Answer(main(list(words)), *capfd.readouterr())
 
     return run

@@ -14,7 +14,7 @@ from rbfcore.anchored.settings import AnchoredSettings
 from rbfcore.anchored.spans import Spans
 from rbfcore.errors import InputError
 from rbfcore.tracker import Estimate, Image, NetworkTracker, Neuron, Point
-from rbfcore.window import check_features, check_mark, is_inside
+from rbfcore.window import as_image, check_features, check_mark, is_inside
 
 ADAPT_SURPRISE = 0.59  # no habit is formed after a greater surprise,
 LEARN_SURPRISE = 0.62  # and no neuron learned
@@ -73,9 +73,10 @@ class AnchoredTracker(NetworkTracker):
         return sight.anchor(position, self._spans.context.radius)
 
     def teach(self, image: Image, point: Point, frame: int) -> None:
-        self._taught.append(self._mark(Sight(image, frame, self._aspect), point))
+        self._taught.append(self._mark(Sight(as_image(image), frame, self._aspect), point))
 
     def start(self, image: Image, point: Point, frame: int = 0, time: float | None = None) -> None:
+        image = as_image(image)
         sight = Sight(image, frame, self._aspect)
         first = self._mark(sight, point)
         check_features(image, point, frame, round(FEATURES * self._settings.radius))
@@ -101,7 +102,8 @@ class AnchoredTracker(NetworkTracker):
     ) -> Estimate | None:
         if not self._started:
             raise InputError("call start(image, (x, y)) before update(image)")
-        shape = getattr(image, "shape", ())
+        image = as_image(image)
+        shape = image.shape
         if len(shape) != 2:
             check_mark(image, (0, 0))
         self._frame = frame = self._frame + 1 if frame is None else frame

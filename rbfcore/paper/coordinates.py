@@ -1,14 +1,14 @@
 """The paper's four ways to turn a frame's results into one coordinate."""
 
 import numpy as np
-from numba import njit
 
+from rbfcore.jit import compiled
 from rbfcore.paper.settings import METHODS
 
 _BY_RADIUS, _BY_YOUTH = METHODS.index("radius"), METHODS.index("youth")
 
 
-@njit(cache=True)
+@compiled()
 def weighted_mean(
     firings: np.ndarray,
     offsets: np.ndarray,

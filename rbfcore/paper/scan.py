@@ -4,7 +4,8 @@ A profile is a region's column means, then its row means, over at most 32 bins e
 """
 
 import numpy as np
-from numba import njit
+
+from rbfcore.jit import compiled
 
 BINS = 32
 GROUPS = 4  # runs of bins a side, in the coarse profile that rules positions out
@@ -16,7 +17,7 @@ def bin_edges(region: int) -> np.ndarray:
     return np.linspace(0, region, min(BINS, region) + 1).round().astype(np.int64)
 
 
-@njit(cache=True)
+@compiled()
 def _strip_sums(window: np.ndarray, region: int) -> tuple[np.ndarray, np.ndarray]:
     """Running sums along every horizontal and every vertical strip one region thick."""
     side = len(window)
@@ -42,7 +43,7 @@ def _strip_sums(window: np.ndarray, region: int) -> tuple[np.ndarray, np.ndarray
     return across, down
 
 
-@njit(cache=True, inline="always")
+@compiled(inline="always")
 def _fill_profile(
     across: np.ndarray,
     down: np.ndarray,
@@ -64,7 +65,7 @@ def _fill_profile(
         column, row = next_column, next_row
 
 
-@njit(cache=True)
+@compiled()
 def _per_pixel(edges: np.ndarray) -> np.ndarray:
     """One over the number of pixels in each bin."""
     shares = np.empty(len(edges) - 1)
@@ -73,7 +74,7 @@ def _per_pixel(edges: np.ndarray) -> np.ndarray:
     return shares
 
 
-@njit(cache=True)
+@compiled()
 def profiles(window: np.ndarray, corners: np.ndarray, edges: np.ndarray, raw: bool) -> np.ndarray:
     """The profiles of the regions of a square window whose top-left pixels are `corners`."""
     across, down = _strip_sums(window, edges[-1])
@@ -84,7 +85,7 @@ def profiles(window: np.ndarray, corners: np.ndarray, edges: np.ndarray, raw: bo
     return found
 
 
-@njit(cache=True, fastmath={"reassoc"}, inline="always")
+@compiled(fastmath={"reassoc"}, inline="always")
 def _l1(a: np.ndarray, b: np.ndarray) -> np.float32:
     total = np.float32(0)
     for k in range(len(a)):
@@ -92,7 +93,7 @@ def _l1(a: np.ndarray, b: np.ndarray) -> np.float32:
     return total
 
 
-@njit(cache=True, fastmath={"reassoc"})
+@compiled(fastmath={"reassoc"})
 def scan(
     window: np.ndarray, prototypes: np.ndarray, radii: np.ndarray, edges: np.ndarray, raw: bool
 ) -> np.ndarray:

@@ -7,7 +7,7 @@ from rbfcore.errors import InputError
 from rbfcore.paper.network import Network
 from rbfcore.paper.settings import NetworkSettings, OracleSettings, RbfSettings
 from rbfcore.tracker import Estimate, Image, NetworkTracker, Neuron, Point
-from rbfcore.window import check_features, check_mark, is_inside
+from rbfcore.window import as_image, check_features, check_mark, is_inside
 
 
 class _ProfileTracker(NetworkTracker):
@@ -19,11 +19,13 @@ class _ProfileTracker(NetworkTracker):
         self._first_radius = 0.0
 
     def teach(self, image: Image, point: Point, frame: int) -> None:
+        image = as_image(image)
         check_mark(image, point)
         radius = self._taught.initial_radius(image, point)
         self._taught.commit(image, point, frame, radius, marked=True)
 
     def start(self, image: Image, point: Point, frame: int = 0, time: float | None = None) -> None:
+        image = as_image(image)
         check_mark(image, point)
         check_features(image, point, frame, self._taught.settings.region)
         point = (float(point[0]), float(point[1]))
@@ -40,7 +42,8 @@ class _ProfileTracker(NetworkTracker):
     ) -> Estimate | None:
         if self._position is None:
             raise InputError("call start(image, (x, y)) before update(image)")
-        if len(getattr(image, "shape", ())) != 2:
+        image = as_image(image)
+        if len(image.shape) != 2:
             check_mark(image, self._position)
         self._frame = self._frame + 1 if frame is None else frame
         found = self._network.locate(image, self._position, self._frame)

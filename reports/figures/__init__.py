@@ -6,7 +6,7 @@ from reports.figures.run import run_figure
 from reports.figures.study import study_figure
 from reports.figures.style import house_style
 from testbed.experiments.studies import BreakingPoints, Study
-from testbed.io.writing import FIGURE_SUFFIXES, check_suffix, inputs_of, writing
+from testbed.io.writing import FIGURE_SUFFIXES, check_suffix, writing
 from testbed.model.run import Run
 
 
@@ -17,6 +17,6 @@ def write_figure(
     path = Path(path)
     check_suffix(path, FIGURE_SUFFIXES, "a figure")
     shown = result.study if isinstance(result, BreakingPoints) else result
-    with writing(path, inputs_of(shown.scenario), force) as draft, house_style():
+    with writing(path, shown.scenario.inputs(), force) as draft, house_style():
         figure = run_figure(shown) if isinstance(shown, Run) else study_figure(shown)
         figure.savefig(draft, dpi=200)

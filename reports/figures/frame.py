@@ -5,19 +5,20 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from reports.display import PALETTE, Levels, label
+from rbfcore.levels import Levels
+from reports.display import PALETTE, label, shown
 from reports.figures.style import house_style
 from testbed.io.writing import writing
 from testbed.model.source import Frame
 
 
 def write_frame(frame: Frame, pixel_aspect: float, path: Path, video: Path) -> None:
-    pixels = frame.image[:, :]
+    pixels = shown(frame)[:, :]
     with writing(path, [video]) as draft, house_style():
         figure = Figure(figsize=(12, 12))
         axes = figure.subplots()
-        shown = Levels.of([pixels]).eight_bit(pixels)
-        axes.imshow(shown, "gray", vmin=0, vmax=255, aspect=1 / pixel_aspect)
+        scaled = Levels.of([pixels]).eight_bit(pixels)
+        axes.imshow(scaled, "gray", vmin=0, vmax=255, aspect=1 / pixel_aspect)
         title = f"{label(video.name, 80)}, frame {frame.number}"
         axes.set(title=title, xlabel="x, px", ylabel="y, px", axisbelow=False)
         for axis in (axes.xaxis, axes.yaxis):

@@ -12,7 +12,6 @@ from reports.display import colours, label
 from reports.figures.style import ALARM, FAINT, INK, spaced, thinned
 from reports.tracks import reviews
 from reports.words import subtitle
-from testbed.engine.tracking import has_reference
 from testbed.measures.error import ERROR_CAP, divergence, errors, scores
 from testbed.model.run import Run
 from testbed.model.track import Status
@@ -25,6 +24,7 @@ _EVENTS = {
     "neuron born": ("|", 6),
     "marked": ("o", 3.5),
     "lost": ("x", 4),
+    "marked as hidden": ("_", 6),
     "worth a mark": ("^", 6),
 }
 
@@ -40,7 +40,7 @@ def run_figure(run: Run) -> Figure:
 
 def draw_path(axes: Axes, run: Run) -> None:
     stride = len(run.frames) // _PATH_POINTS + 1
-    if has_reference(run):
+    if run.has_reference:
         path = run.reference[~np.isnan(run.reference[:, 0]) | run.hidden]
         axes.plot(*path[:: len(path) // _PATH_POINTS + 1].T, color=INK, lw=3.5, alpha=0.22)
     for name, colour in colours(run.tracks).items():
@@ -55,7 +55,7 @@ def draw_path(axes: Axes, run: Run) -> None:
 
 def draw_panels(figure: FigureBase, run: Run) -> list[Axes]:
     """Panels over one axis of frames, with their key below."""
-    scored = has_reference(run)
+    scored = run.has_reference
     count = (2 if ORACLE in run.tracks and len(run.tracks) > 1 else 1) if scored else 3
     apart = {"hspace": 0.1}  # or a title would touch the plot above it
     panels = list(figure.subplots(count, sharex=True, squeeze=False, gridspec_kw=apart)[:, 0])
@@ -109,7 +109,7 @@ def _draw_errors(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
 
 
 def _draw_track(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
-    across, down, doubt = panels
+    across, down, uncertainty = panels
     key: dict[str, Line2D] = {}
     found = reviews(run)
     for name, colour in colours(run.tracks).items():
@@ -119,15 +119,18 @@ def _draw_track(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
         for meaning, frames in (
             ("marked", run.frames[track.status == Status.MARKED]),
             ("lost", run.frames[track.status == Status.LOST]),
+            ("marked as hidden", run.frames[track.status == Status.HIDDEN]),
             ("worth a mark", np.array(found[name].frames_to_mark)),
         ):
             alone = ALARM if meaning == "lost" else INK
-            key |= _events(doubt, run, frames, 0, meaning, alone if len(found) == 1 else colour)
+            key |= _events(
+                uncertainty, run, frames, 0, meaning, alone if len(found) == 1 else colour
+            )
     across.set(title="Position", ylabel="x, px")
     down.set(ylabel="y, px")
     down.invert_yaxis()
-    doubt.set(title="Uncertainty", ylabel="px", ylim=(0, max(doubt.get_ylim()[1], 0.1)))
-    _make_room(doubt, 3, non_negative=True)
+    uncertainty.set(title="Uncertainty", ylabel="px", ylim=(0, max(uncertainty.get_ylim()[1], 0.1)))
+    _make_room(uncertainty, 3, non_negative=True)
     return key
 
 
@@ -147,7 +150,7 @@ def _events(
         return {}
     marker, size = _EVENTS[meaning]
     frames = spaced(frames, np.ptp(run.frames))
-    height = 0.04 + 0.05 * (lane % 5) if has_reference(run) else 0.08
+    height = 0.04 + 0.05 * (lane % 5) if run.has_reference else 0.08
     axes.plot(
         frames, np.full(len(frames), height), marker, color=colour, markersize=size,
         transform=axes.get_xaxis_transform(), clip_on=False,

@@ -13,7 +13,7 @@ from reports.display import colours, label
 from reports.figures.style import FAINT, INK
 from reports.study_words import cell_label, study_subtitle
 from testbed.experiments.studies import Study
-from testbed.model.scenario import setting_text
+from testbed.parts.text import setting_text
 
 _MOST_CURVES, _MOST_TICKS, _ACROSS = 8, 12, 3
 _ROW_HEIGHT = 3.1  # inches

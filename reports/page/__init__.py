@@ -9,7 +9,7 @@ from reports.page.run import run_content
 from reports.page.study import study_content
 from testbed.engine.reopen import footage_of
 from testbed.experiments.studies import BreakingPoints, Study
-from testbed.io.writing import inputs_of, write_text
+from testbed.io.writing import write_text
 from testbed.model.run import Run
 
 _TEMPLATES = Environment(
@@ -32,5 +32,5 @@ def write_page(
         else:
             template, content = "study.html", study_content(result)
     scenario = (result.study if isinstance(result, BreakingPoints) else result).scenario
-    inputs = [Path(video) if video else None, *inputs_of(scenario)]
+    inputs = [Path(video) if video else None, *scenario.inputs()]
     write_text(Path(path), _TEMPLATES.get_template(template).generate(content), inputs, force)

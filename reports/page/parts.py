@@ -8,8 +8,9 @@ from matplotlib.figure import Figure
 from PIL import Image
 from rich.table import Table
 
-from testbed.model.scenario import Scenario, setting_text
-from testbed.model.settings import Recording
+from testbed.model.scenario import Scenario
+from testbed.model.settings.recording import Recording
+from testbed.parts.text import setting_text
 
 
 def picture_address(pixels: np.ndarray) -> str:

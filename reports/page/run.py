@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from rbfcore.levels import Levels
 from rbfcore.tracker import Neuron
-from reports.display import CLOSE_UP, CloseUp, Levels, close_ups, colours, positions
+from reports.display import CLOSE_UP, CloseUp, close_ups, colours, levels_through, positions, shown
 from reports.figures.run import draw_panels, draw_path
 from reports.page.parts import changed_settings, figure_address, picture_address, table_cells
 from reports.terminal.run import run_tables
 from reports.tracks import advice, reviews, track_verdicts
 from reports.words import pixels, subtitle, verdicts
-from testbed.engine.tracking import has_reference
 from testbed.measures.error import errors, scores
 from testbed.model.run import Run
 from testbed.model.source import Source
@@ -24,7 +24,7 @@ MOST_NEURONS = 120  # likewise, shared among the tracks
 
 
 def run_content(run: Run, source: Source | None) -> dict[str, Any]:
-    scored = has_reference(run)
+    scored = run.has_reference
     if scored:
         found = scores(run)
         words = {"verdicts": verdicts(run, found), "notes": []}
@@ -39,8 +39,7 @@ def run_content(run: Run, source: Source | None) -> dict[str, Any]:
             for name, each in reviewed.items()
             for frame in each.frames_to_mark[: 3 if len(reviewed) == 1 else 1]
         ]
-    if run.cut_short:
-        words["notes"].append(f"The run was cut short: {run.cut_short}.")
+    words["notes"] += run.notes
     views, neurons = close_ups(run), _neurons(run)
     wanted = [frame for *_, frame in moments]
     wanted += [neuron["frame"] for each in neurons for neuron in each["shown"]]
@@ -107,14 +106,14 @@ def _slider_data(
 ) -> dict[str, Any]:
     patches: list[list[str]] = [[] for _ in views]
     if source:
-        levels = Levels.through(source, run.frames)
+        levels = levels_through(source, run.frames)
         for row, frame in zip(rows, source.pick(run.frames[rows].tolist()), strict=False):
             for view, pictures in zip(views, patches, strict=True):
-                pictures.append(picture_address(view.pixels(frame.image, row, levels)))
+                pictures.append(picture_address(view.pixels(shown(frame), row, levels)))
     names, palette, standing = list(run.tracks), colours(run.tracks), positions(run)
     tracks = []
     for name, track in run.tracks.items():
-        figures = errors(run, name).error if has_reference(run) else track.uncertainty
+        figures = errors(run, name).error if run.has_reference else track.uncertainty
         tracks.append({
             "colour": palette[name],
             "xy": _points(standing[name][rows]),

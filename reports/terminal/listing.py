@@ -6,7 +6,8 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from reports.terminal.screen import plain, table
-from testbed.model.scenario import Scenario, setting_text
+from testbed.model.scenario import Scenario
+from testbed.parts.text import setting_text
 
 Entry = tuple[Scenario, str]  # with its description
 
@@ -25,14 +26,18 @@ def catalogue_report(
         table(["study", "what it asks"], ((s.name, text) for s, text in studies), 2),
         "",
         f"Trackers: {', '.join(trackers)}",
-        "`rbftrack list NAME` shows every setting; change one with --set KEY=VALUE.",
+        "`rbftrack list NAME` shows every setting, and with --tracker that tracker's.",
+        "Change one with --set KEY=VALUE.",
     )
 
 
-def settings_report(scenario: Scenario) -> RenderableType:
+def settings_report(scenario: Scenario, trackers: Sequence[str] | None = None) -> RenderableType:
+    """Every setting, or those of some trackers alone."""
     changed = scenario.differences(Scenario())
+    owners = tuple(f"{scenario.tracker(spec).name}." for spec in trackers or ()) or ""
     rows = (
         (key, plain(setting_text(value), "bold" if key in changed else ""), scenario.meaning(key))
         for key, value in scenario.settings().items()
+        if key.startswith(owners)
     )
     return table(["setting", "value", "meaning"], rows, 3)

@@ -12,10 +12,9 @@ from rich.text import Text
 from reports.terminal.plot import Strip, round_up
 from reports.terminal.screen import COLOURS, plain, table
 from reports.words import onset_text, pixels, subtitle, verdicts
-from testbed.engine.finished import NO_PICTURE
 from testbed.measures.error import ERROR_CAP, Score, divergence, errors, scores
 from testbed.model.run import Run
-from testbed.trackers.registry import ORACLE, contestants
+from testbed.trackers.registry import ORACLE, without_oracle
 
 _PLOT_ROWS = 9  # shared among the trackers
 _QUIET_ROWS = 3  # for one that has no onset
@@ -28,15 +27,14 @@ def run_report(run: Run, width: int = 80, details: bool = False) -> RenderableTy
     tables = list(run_tables(run, found, details))
     # With a second table, blank lines and tall plots would push the verdict off the screen.
     gap, rows = ([""], _PLOT_ROWS) if len(tables) == 1 else ([], _PLOT_ROWS - 3)
-    names = contestants(found)
+    names = without_oracle(found)
     panels = plots(run, {name: found[name] for name in names}, width, height=rows)
     return Group(*parts, "", *tables, *gap, *panels)
 
 
 def run_tables(run: Run, found: dict[str, Score], details: bool) -> Iterator[Table]:
     yield _accuracy(found)
-    clocked = run.shape != NO_PICTURE  # a finished track's absent rows are no matter of timing
-    if clocked and any(score.missed or (score.latency or 0) > 1e-9 for score in found.values()):
+    if any(score.missed or (score.latency or 0) > 1e-9 for score in found.values()):
         yield _timing(found)
     if details:
         yield _details(found)

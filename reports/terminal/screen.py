@@ -1,6 +1,5 @@
 """The console, and the look that all terminal reports share."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,8 +9,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from reports.words import printable
+
 COLOURS = ("dark_orange", "deep_sky_blue1", "green3", "orchid", "gold3", "turquoise2")
-_CONTROL_CODES = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def console(**options: Any) -> Console:
@@ -21,7 +21,12 @@ def console(**options: Any) -> Console:
 
 def plain(text: object, style: str = "") -> Text:
     """Text that cannot steer the terminal, whoever wrote it."""
-    return Text(_CONTROL_CODES.sub(" ", str(text)), style)
+    return Text(printable(text), style)
+
+
+def tell(message: str) -> None:
+    """A line for the person, on standard error, beside the result."""
+    console(stderr=True).print(plain(message), soft_wrap=True)
 
 
 def as_text(report: RenderableType) -> str:

@@ -7,7 +7,6 @@ from reports.terminal.run import run_report
 from reports.terminal.screen import console
 from reports.terminal.study import breaking_report, study_report
 from reports.terminal.tracks import track_report
-from testbed.engine.tracking import has_reference
 from testbed.experiments.explain import Explanation
 from testbed.experiments.findings import Findings
 from testbed.experiments.studies import BreakingPoints, Study
@@ -18,7 +17,7 @@ def show(result: Result, details: bool = False) -> None:
     """`details` adds a run's bias, jitter and other measures."""
     screen = console()
     match result:
-        case Run() if not has_reference(result):
+        case Run() if not result.has_reference:
             screen.print(track_report(result, screen.width))
         case Run():
             screen.print(run_report(result, screen.width, details))

@@ -20,7 +20,7 @@ from reports.terminal.plot import Strip
 from reports.terminal.screen import COLOURS, plain, table
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Cell
-from testbed.model.scenario import setting_text
+from testbed.parts.text import setting_text
 
 _MOST_CURVES = len(COLOURS)
 _SHADES = (

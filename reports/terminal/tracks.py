@@ -22,7 +22,9 @@ def track_report(run: Run, width: int = 80) -> RenderableType:
     parts += [*map(plain, advice(found)), plain(subtitle(run), "dim"), ""]
     strip = Strip(run.frames[0], run.frames[-1], min(width, 120))
     for (name, track), colour in zip(run.tracks.items(), cycle(COLOURS)):
-        key = "   | marked   x lost   ▲ worth a mark"
+        key = (
+            "   | marked   x lost" + "   ~ hidden" * bool(found[name].hidden) + "   ▲ worth a mark"
+        )
         parts.append(
             Text.assemble(plain(name, f"bold {colour}"), ": uncertainty, px", (key, "dim"))
         )
@@ -31,6 +33,7 @@ def track_report(run: Run, width: int = 80) -> RenderableType:
         parts += strip.panel([(run.frames, track.uncertainty, colour)], 0, high, height)
         kinds = [
             (run.frames[track.status == Status.LOST].tolist(), "x", "red"),
+            (run.frames[track.status == Status.HIDDEN].tolist(), "~", "dim"),
             (run.frames[track.status == Status.MARKED].tolist(), "|", colour),
             (found[name].frames_to_mark, "▲", "bold"),
         ]

@@ -8,19 +8,19 @@ import numpy as np
 from rbfcore.errors import InputError
 from reports.words import count
 from scenarios import catalogue
-from testbed.experiments.benchmark import Standing, Terms, contest, find_clips
+from testbed.experiments.benchmark import Protocol, Result, benchmark, find_clips
 from testbed.experiments.findings import Sheet
 from testbed.experiments.workers import Workers
 from testbed.model.scenario import Scenario
-from testbed.trackers.peers import PEERS
+from testbed.trackers.registry import PEERS
 
-Job = tuple[Scenario, int, Terms]
+Job = tuple[Scenario, int, Protocol]
 KEY = (
     "δ average is at the picture's own resolution. The next two columns are the shares of hidden "
     "frames called lost, and of answers within twice their stated uncertainty."
 )
 
-Results = dict[str, list[dict[str, Standing]]]  # by scene or clip, then a seed each
+Results = dict[str, list[dict[str, Result]]]  # by scene or clip, then a seed each
 
 
 def nose_scenarios() -> list[Scenario]:
@@ -48,29 +48,29 @@ def entries(names: Sequence[str]) -> list[Scenario]:
     return found or nose_scenarios()
 
 
-def jobs_for(scenarios: Iterable[Scenario], seeds: range, terms: Terms) -> list[Job]:
+def jobs_for(scenarios: Iterable[Scenario], seeds: range, protocol: Protocol) -> list[Job]:
     """A recording is the same under every seed, so it runs once."""
-    return [(s, seed, terms) for s in scenarios for seed in seeds[: 1 if s.recording else None]]
+    return [(s, seed, protocol) for s in scenarios for seed in seeds[: 1 if s.recording else None]]
 
 
 def conditions(jobs: Sequence[Job]) -> str:
     scenarios = {scenario.name: scenario for scenario, _, _ in jobs}.values()
-    clips, terms = sum(bool(each.recording) for each in scenarios), jobs[0][2]
+    clips, protocol = sum(bool(each.recording) for each in scenarios), jobs[0][2]
     parts = [f"{count(clips, 'clip')} with a reference"] * bool(clips)
     if scenes := len(scenarios) - clips:
         seeds = count(len({seed for _, seed, _ in jobs}), "seed")
-        parts.append(f"{count(scenes, 'scene')} × {seeds}{' in H.264' * terms.h264}")
-    marks = count(terms.mark_count or 1, "mark")
-    if terms.mark_every:
-        marks = f"a mark every {count(terms.mark_every, 'frame')}"
+        parts.append(f"{count(scenes, 'scene')} × {seeds}{' in H.264' * protocol.h264}")
+    marks = count(protocol.mark_count or 1, "mark")
+    if protocol.mark_every:
+        marks = f"a mark every {count(protocol.mark_every, 'frame')}"
     return f"{' and '.join(parts)}, from {marks}"
 
 
 def rank(jobs: Sequence[Job], workers: int | None, progress: Callable[[int], None]) -> list[Sheet]:
     finished = {}
     with Workers(workers) as pool:
-        for place, standings in pool.map(_work, enumerate(jobs)):
-            finished[place] = standings
+        for place, found in pool.map(_work, enumerate(jobs)):
+            finished[place] = found
             progress(1)
     results: Results = {}
     for place, (scenario, _, _) in enumerate(jobs):
@@ -83,9 +83,9 @@ def rank(jobs: Sequence[Job], workers: int | None, progress: Callable[[int], Non
     return [_ranking(results, trackers), _by_scene(results, trackers)]
 
 
-def _work(numbered: tuple[int, Job]) -> tuple[int, dict[str, Standing]]:
+def _work(numbered: tuple[int, Job]) -> tuple[int, dict[str, Result]]:
     place, job = numbered
-    return place, contest(*job)
+    return place, benchmark(*job)
 
 
 def _mean(values: Iterable[float | None]) -> float | None:
@@ -93,24 +93,22 @@ def _mean(values: Iterable[float | None]) -> float | None:
     return float(np.mean(known)) if known else None
 
 
-def _capped(standing: Standing) -> float | None:
-    return standing.score.capped
+def _capped(result: Result) -> float | None:
+    return result.score.capped
 
 
-def _lost_while_hidden(standing: Standing) -> float | None:
-    score = standing.score
+def _lost_while_hidden(result: Result) -> float | None:
+    score = result.score
     return score.lost_while_hidden / score.hidden if score.hidden else None
 
 
-def _overall(
-    results: Results, name: str, figure: Callable[[Standing], float | None]
-) -> float | None:
+def _overall(results: Results, name: str, figure: Callable[[Result], float | None]) -> float | None:
     """Every scene counts alike, however many seeds it has."""
     return _mean(_mean(figure(seed[name]) for seed in seeds) for seeds in results.values())
 
 
 def _ranking(results: Results, trackers: list[str]) -> Sheet:
-    figures: dict[str, Callable[[Standing], float | None]] = {
+    figures: dict[str, Callable[[Result], float | None]] = {
         "capped error, px": _capped,
         "δ average": lambda each: each.score.delta_average,
         "lost if hidden": _lost_while_hidden,

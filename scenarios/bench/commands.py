@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
@@ -12,12 +13,15 @@ import av
 import numpy as np
 
 from scenarios.catalogue import load
-from scenarios.cli import main
+from scenarios.outputs import Outputs
+from scenarios.tracking.jobs import Request, plan_jobs
+from scenarios.tracking.running import track_all
 from testbed.engine.export import export_scene
 from testbed.engine.simulation import simulate
 from testbed.experiments.benchmark import H264_CRF
 from testbed.experiments.findings import Sheet
-from testbed.trackers import peers
+from testbed.trackers.peers.boxes import Mosse
+from testbed.trackers.registry import installed
 from testbed.world import Scene
 
 Work = Callable[[], object]
@@ -56,13 +60,13 @@ def _command(line: str) -> Work:
     return _python("-c", _LAUNCH, *line.split())
 
 
-def _started(line: str) -> Work:
-    """A command in this process, which leaves start-up out."""
+def _tracking(points: np.ndarray) -> Work:
+    """What `track` does, in this process, which leaves start-up out."""
+    request = Request({f"p{n}": (x, y) for n, (x, y) in enumerate(points.tolist())}, force=True)
 
     def work() -> None:
-        with contextlib.redirect_stderr(io.StringIO()) as errors:
-            if main(line.split()):
-                raise RuntimeError(errors.getvalue())
+        with contextlib.redirect_stderr(io.StringIO()):
+            track_all(plan_jobs([Path("minute.mp4")], request, None, Path("track.csv"), Outputs()))
 
     return work
 
@@ -77,7 +81,6 @@ def _video() -> Sheet:
     scenario = load("aircraft").with_settings(_MINUTE_OF_1080P)
     export_scene(scenario, 0, "minute.mp4", "minute.csv", H264_CRF)
     points = Scene(scenario, 0).truth.xy[0] + (_FEATURES - _FEATURES[0]) * scenario.target.size
-    clicks = [f"--at p{number}={x},{y}" for number, (x, y) in enumerate(points)]
 
     def decode() -> None:
         with av.open("minute.mp4") as container:
@@ -88,20 +91,19 @@ def _video() -> Sheet:
     def opencv() -> None:
         import cv2
 
-        tracker = peers.Mosse()
+        tracker = Mosse()
         cv2.setNumThreads(-1)
         capture = cv2.VideoCapture("minute.mp4")
         tracker.start(capture.read()[1], tuple(points[0]))
         while (frame := capture.read()[1]) is not None:
             tracker.update(frame)
 
-    track = "track minute.mp4 --out track.csv --force"
     works = {
         "decoding alone, PyAV": decode,
-        "track, one point": _started(f"{track} {clicks[0]}"),
-        "track, ten points": _started(f"{track} {' '.join(clicks)}"),
+        "track, one point": _tracking(points[:1]),
+        "track, ten points": _tracking(points),
     }
-    if "mosse" in peers.installed():
+    if "mosse" in installed():
         works["VideoCapture with MOSSE"] = opencv
     return _against_first("A minute of 1080p H.264, start-up aside", works, rounds=5)
 

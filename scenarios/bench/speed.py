@@ -16,7 +16,9 @@ from scenarios.catalogue import load
 from testbed.engine.simulation import simulate
 from testbed.experiments.findings import Sheet
 from testbed.model.scenario import Scenario
-from testbed.trackers import peers
+from testbed.trackers.peers.base import PATCH, SEARCH_MARGIN
+from testbed.trackers.peers.boxes import Csrt, Mosse
+from testbed.trackers.registry import installed
 from testbed.world import Scene
 
 _ROUNDS = 7
@@ -45,9 +47,10 @@ def _races() -> Iterator[Race]:
     photograph = _each(_decode, [astronaut] * 30)
 
     windows = [
-        _window(frame, tag, peers.SEARCH) for frame, tag in zip(frames[:30], tags, strict=False)
+        _window(frame, tag, PATCH + SEARCH_MARGIN)
+        for frame, tag in zip(frames[:30], tags, strict=False)
     ]
-    template = _window(frames[0], tags[0], peers.PATCH)
+    template = _window(frames[0], tags[0], PATCH)
     matching = _each(lambda window: skimage.feature.match_template(window, template), windows)
     yield (
         "update, 7 neurons",
@@ -75,13 +78,13 @@ def _races() -> Iterator[Race]:
         "itself on 640×480",
         _updates(AnchoredTracker, frames[:40], tags[0]),
     )
-    if "mosse" in peers.installed():
-        yield "anchored, locked", anchored, "OpenCV MOSSE", _updates(peers.Mosse, frames, tags[0])
+    if "mosse" in installed():
+        yield "anchored, locked", anchored, "OpenCV MOSSE", _updates(Mosse, frames, tags[0])
         empty = _frames(
             Scene(load("clouds").with_settings({"target.contrast": 0, "target.size": 2}), _SEED), 40
         )
         lost = _updates(AnchoredTracker, frames[:1] + empty, tags[0])
-        yield "anchored, lost", lost, "OpenCV CSRT", _updates(peers.Csrt, frames[:10], tags[0])
+        yield "anchored, lost", lost, "OpenCV CSRT", _updates(Csrt, frames[:10], tags[0])
 
 
 def _frames(scene: Scene, count: int = _FRAMES) -> list[np.ndarray]:

@@ -12,7 +12,9 @@ from importlib import import_module
 import typer
 
 from scenarios.cli import bench, explain, files, listing, mark, paper, run, study, track
-from scenarios.cli.pipes import outliving_readers
+from scenarios.cli.options import with_groups
+from scenarios.cli.streams import outliving_readers, private_output
+from scenarios.signals import stopping_as_interrupt
 
 app = typer.Typer(
     help="When does a learning tracker stop following its point, and why?",
@@ -20,43 +22,45 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(run.run)
-app.command()(track.track)
-app.command()(study.study)
-app.command()(explain.explain)
-app.command()(paper.paper)
-app.command()(bench.bench)
-app.command()(mark.mark)
-app.command()(files.score)
-app.command()(files.convert)
-app.command()(files.export)
-app.command()(files.report)
+for command in (
+    run.run, track.track, study.study, explain.explain, paper.paper, bench.bench, mark.mark,
+    files.score, files.convert, files.export, files.report,
+):  # fmt: skip
+    app.command()(with_groups(command))
 app.command("list")(listing.list_ready)
 
 BAD_INPUT = 2
 INTERRUPTED = 130
+_BY_SIGNAL = 128  # shells add the signal's number to it
 
 
 def launch() -> int:
     """The installed command. Keeping the collector off the libraries shortens start-up."""
-    if sys.argv[1:] and "--help" not in sys.argv:
-        gc.disable()
-        try:
-            import_module("reports")
-        except KeyboardInterrupt:
-            return INTERRUPTED
-        gc.freeze()
-        gc.enable()
+    if not sys.argv[1:] or "--help" in sys.argv:
+        return main()
+    gc.disable()
+    try:
+        import_module("reports")
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    gc.freeze()
+    gc.enable()
     atexit.register(gc.freeze)
-    return main()
+    with private_output():
+        return main()
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run a command. Bad input ends it with one line on standard error."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    with outliving_readers():
-        return _run(sys.argv[1:] if arguments is None else arguments)
+    with outliving_readers(), stopping_as_interrupt() as signals:
+        try:
+            code = _run(sys.argv[1:] if arguments is None else arguments)
+        finally:
+            if isolation := sys.modules.get("testbed.trackers.isolation"):
+                isolation.close_hosts()
+    return _BY_SIGNAL + signals[0] if signals else code
 
 
 def _run(arguments: list[str]) -> int:
@@ -78,6 +82,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def _refuse(message: str) -> int:
-    printable = "".join(c if c.isprintable() else " " for c in message)
-    print(f"rbftrack: {printable}", file=sys.stderr)
+    from reports.words import printable
+
+    print(f"rbftrack: {printable(message)}", file=sys.stderr)
     return BAD_INPUT

@@ -1,25 +1,17 @@
 """How commands answer other programs: JSON on standard output, and exit codes."""
 
 import json
-import sys
 from collections.abc import Iterable
-from contextlib import AbstractContextManager, redirect_stdout
-from pathlib import Path
 
 import typer
 
 from reports import show
 from reports.results import Result
 from reports.summary import summary
-from reports.terminal.screen import console, plain
-from testbed.io.writing import STANDARD_OUTPUT, check_table_name, write_text
+from reports.terminal.screen import tell
+from testbed.model.run import Run
 
 LIMIT_BROKEN = 1
-
-
-def quiet_trackers() -> AbstractContextManager[object]:
-    """Send what users' scripts and trackers print to standard error, clear of the result."""
-    return redirect_stdout(sys.stderr)
 
 
 def answer(result: Result, as_json: bool, details: bool = False) -> None:
@@ -27,26 +19,8 @@ def answer(result: Result, as_json: bool, details: bool = False) -> None:
         print(json.dumps(summary(result), indent=2, allow_nan=False, default=str))
     else:
         show(result, details)
-
-
-def csv_file(out: Path | None) -> Path | None:
-    """The file that --out names, or None for standard output."""
-    check_table_name(out)
-    return None if out == STANDARD_OUTPUT else out
-
-
-def write_csv(lines: Iterable[str], out: Path | None, force: bool) -> None:
-    if out:
-        write_text(out, lines, force=force)
-        tell(f"Wrote {out}")
-    else:
-        sys.stdout.writelines(lines)
-        sys.stdout.flush()
-
-
-def tell(message: str) -> None:
-    """A line for the person, beside the result."""
-    console(stderr=True).print(plain(message), soft_wrap=True)
+    for note in result.notes if isinstance(result, Run) else ():
+        tell(note)
 
 
 def fail_on(failures: Iterable[str]) -> None:

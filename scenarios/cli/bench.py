@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from scenarios.cli import options as o
 
-Subjects = Annotated[
+Names = Annotated[
     list[str] | None,
     Argument(
         metavar="[SCENARIO|FOLDER]...",
@@ -23,9 +23,10 @@ MarkEvery = Annotated[int | None, Option(min=1, metavar="N", help="Give a mark e
 
 
 def bench(
-    subjects: Subjects = None,
+    names: Names = None,
     only: Only = None,
     trackers: o.Trackers = None,
+    timeout: o.Timeout = o.TIMEOUT,
     changes: o.Changes = None,
     seed: o.Seed = 0,
     seeds: o.Seeds = None,
@@ -37,42 +38,21 @@ def bench(
 ) -> None:
     """Rank our trackers and their peers, and time ours beside baselines."""
     from rbfcore.errors import InputError
-    from reports.terminal.screen import progress_bar
-    from scenarios.bench import accuracy, speed
-    from scenarios.cli.answering import answer, quiet_trackers
-    from scenarios.cli.choosing import pairs
-    from testbed.experiments.benchmark import Terms
+    from scenarios.bench.report import accuracy_findings, with_timings
+    from scenarios.choosing import pairs
+    from scenarios.cli.answering import answer
+    from scenarios.outputs import users_output_aside
+    from testbed.experiments.benchmark import Protocol
     from testbed.experiments.findings import Findings
-    from testbed.parts.extras import install_hint
-    from testbed.trackers import peers
-    from testbed.trackers.registry import named, script_of
 
     if mark_count and mark_every:
         raise InputError("give --mark-count or --mark-every, not both")
-    notes, sheets = [], []
-    if "mosse" not in peers.installed():
-        notes.append(f"The other peers need {install_hint('opencv')}")
-    with quiet_trackers():
+    found, protocol = Findings([], []), Protocol(h264, mark_count, mark_every, timeout)
+    with users_output_aside():
         if only in (None, "accuracy"):
-            field = list(trackers or [])
-            # A user's tracker alone has no rank, so it joins the usual field.
-            if all(map(script_of, field)):
-                field += ["anchored", "rbf", *peers.installed()]
-            named(field)
-            scenarios = [
-                each.with_settings(pairs("--set", changes)).with_trackers(*field)
-                for each in accuracy.entries(subjects or [])
-            ]
-            terms = Terms(h264, mark_count, mark_every)
-            work = accuracy.jobs_for(scenarios, range(seed, seed + (seeds or 1)), terms)
-            with progress_bar("runs", len(work)) as advance:
-                sheets += accuracy.rank(work, jobs, advance)
-            best = f"{sheets[0].rows[0][0]} has the least capped error"
-            notes = [f"{best} on {accuracy.conditions(work)}.", accuracy.KEY, *notes]
-        if only in (None, "speed"):
-            sheets.append(speed.speed_sheet())
-        if only == "commands":
-            from scenarios.bench.commands import command_sheets
-
-            sheets += command_sheets()
-    answer(Findings(notes, sheets), as_json)
+            found = accuracy_findings(
+                names or [], trackers or [], pairs("--set", changes),
+                range(seed, seed + (seeds or 1)), protocol, jobs,
+            )  # fmt: skip
+        found = with_timings(found, only)
+    answer(found, as_json)

@@ -7,22 +7,32 @@ from typer import Argument, Option
 
 from scenarios.cli import options as o
 
+Video = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="The footage, to check the marks' size and convert their units."),
+]
+
 
 def convert(
     file: Annotated[Path, Argument(metavar="FILE", help="Marks from another tool.")],
     point: o.PointName = None,
+    video: Video = None,
+    channel: o.Channel = None,
+    series: o.Series = None,
     out: o.Out = None,
     force: o.Force = False,
 ) -> None:
     """Turn another tool's marks into CSV of frame, x and y, in our frames and pixels."""
-    from scenarios.cli.answering import csv_file, write_csv
+    from scenarios.outputs import csv_file, write_csv
+    from testbed.footage import open_footage
     from testbed.io.marks import UNNAMED, read_reference
     from testbed.io.tables import reference_lines
     from testbed.io.writing import check_outputs
 
     out = csv_file(out)
-    check_outputs([out], [file], force)
-    write_csv(reference_lines({UNNAMED: read_reference(file, point)}), out, force)
+    check_outputs([out], [file, video], force)
+    footage = open_footage(video, channel=channel, series=series) if video else None
+    write_csv(reference_lines({UNNAMED: read_reference(file, point, footage)}), out, force)
 
 
 def score(
@@ -31,7 +41,9 @@ def score(
     ],
     reference: Annotated[Path, Option(metavar="FILE", help="Where the tag is in the video.")],
     point: o.PointName = None,
-    fps: o.Fps = None,
+    video: Video = None,
+    *,
+    footage: o.Footage,
     changes: o.Changes = None,
     details: o.Details = False,
     as_json: o.Json = False,
@@ -40,20 +52,16 @@ def score(
     force: o.Force = False,
 ) -> None:
     """Compare finished tracks with a reference, by the measures of `run`."""
-    from reports.words import count
-    from scenarios.cli.answering import answer, tell
-    from scenarios.cli.choosing import pairs
-    from scenarios.cli.outputs import Outputs
+    from scenarios.choosing import pairs
+    from scenarios.cli.answering import answer
+    from scenarios.outputs import Outputs
     from testbed.engine.finished import compare_tracks
-    from testbed.measures.error import scores
 
     outputs = Outputs(figure=figure, html=html)
-    outputs.check([*tracks, reference], force)
-    run = compare_tracks(tracks, reference, point, fps=fps, settings=pairs("--set", changes))
+    outputs.check([*tracks, reference, video], force)
+    settings = footage.settings(video=video) | pairs("--set", changes)
+    run = compare_tracks(tracks, reference, point, settings=settings)
     answer(run, as_json, details)
-    for name, found in scores(run).items():
-        if found.missed:
-            tell(f"{name} has no row for {count(found.missed, 'frame')}, and is not scored there.")
     outputs.write(run, force)
 
 
@@ -72,14 +80,13 @@ def report(
 ) -> None:
     """Show a saved run again. No file that it names is opened, and no code is run."""
     from scenarios.cli.answering import answer
-    from scenarios.cli.outputs import Outputs
+    from scenarios.outputs import Outputs
     from testbed.engine.reopen import require_footage
     from testbed.io.saved_run import load_run
-    from testbed.io.writing import inputs_of
 
     run = load_run(file)
     outputs = Outputs(figure=figure, html=html, overlay=overlay)
-    outputs.check([file, video, *inputs_of(run.scenario)], force)
+    outputs.check([file, video, *run.scenario.inputs()], force)
     if overlay or video:
         require_footage(run, video)
     answer(run, as_json, details)
@@ -103,16 +110,16 @@ def export(
     force: o.Force = False,
 ) -> None:
     """Write a synthetic scene as a video, with its exact reference."""
-    from reports.terminal.screen import progress_bar
-    from scenarios.cli.answering import quiet_trackers, tell
-    from scenarios.cli.choosing import choose_scenario
+    from reports.terminal.screen import progress_bar, tell
+    from scenarios.choosing import choose_scenario
+    from scenarios.outputs import users_output_aside
     from testbed.engine.export import export_scene
     from testbed.io.writing import check_table_name
 
     check_table_name(reference)
     reference = reference or out.parent / f"{out.stem}.reference.csv"
-    with quiet_trackers():
-        chosen = choose_scenario(scenario, changes, None)
+    with users_output_aside():
+        chosen = choose_scenario(scenario, changes)
     with progress_bar(out.name, chosen.clock.frames) as advance:
         export_scene(chosen, seed, out, reference, crf, force=force, progress=advance)
     tell(f"Wrote {out} and {reference}")

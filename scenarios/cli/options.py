@@ -1,10 +1,38 @@
 """The options that commands share. Each means the same wherever it stands."""
 
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass, is_dataclass
 from fractions import Fraction
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, Literal
 
 from typer import Argument, BadParameter, CallbackParam, Context, Option
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """A parameter that is annotated with a dataclass stands for that dataclass's options."""
+    declared = inspect.signature(command).parameters
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)
+    }
+    options = {name: inspect.signature(group).parameters for name, group in groups.items()}
+
+    @wraps(command)
+    def call(**values: Any) -> None:
+        for name, group in groups.items():
+            values[name] = group(**{option: values.pop(option) for option in options[name]})
+        command(**values)
+
+    flat = [
+        each.replace(kind=each.KEYWORD_ONLY)
+        for name, parameter in declared.items()
+        for each in options.get(name, {name: parameter}).values()
+    ]
+    call.__signature__ = inspect.Signature(flat)  # type: ignore[attr-defined]
+    call.__annotations__ = {each.name: each.annotation for each in flat}
+    return call
 
 
 def _rate(text: str) -> float:
@@ -44,6 +72,10 @@ Trackers = Annotated[
     list[str] | None,
     Option("--tracker", metavar="NAME", help="rbf, anchored, a peer, or FILE.py:Class."),
 ]
+Timeout = Annotated[
+    float, Option(min=0.01, metavar="SECONDS", help="How long your tracker may take for one frame.")
+]
+TIMEOUT = 60.0
 Json = Annotated[bool, Option("--json", help="Print one JSON object in place of the report.")]
 Details = Annotated[bool, Option("--details", help="Add bias, jitter and the other measures.")]
 Force = Annotated[bool, Option("--force", help="Replace output files that exist.")]
@@ -64,6 +96,12 @@ Step = Annotated[int | None, Option(min=1, metavar="N", help="Use every Nth fram
 Fps = Annotated[
     float | None,
     Option(metavar="RATE", parser=_rate, help="The true frame rate, in place of the file's times."),
+]
+Channel = Annotated[str | None, Option(metavar="NAME", help="Which channel, of several.")]
+Series = Annotated[str | None, Option(metavar="NAME", help="Which position, of a stack's several.")]
+Interlaced = Annotated[
+    Literal["top", "bottom", "no"] | None,
+    Option(help="Which field is first, where the file doesn't say, or is wrong."),
 ]
 _AT = "A point in the first frame, in place of any mark there."
 At = Annotated[list[str] | None, Option(metavar="[NAME=]X,Y", help=f"{_AT} Repeat it for several.")]
@@ -92,3 +130,34 @@ Continuous = Annotated[bool, Option("--continuous", help="Fail if a visible fram
 NoDriftBefore = Annotated[
     int | None, Option(metavar="FRAME", help="Fail if the drift onset is before this frame.")
 ]
+
+
+@dataclass(frozen=True)
+class Footage:
+    """Each is the `recording.` setting of its name."""
+
+    start: Start = None
+    end: End = None
+    step: Step = None
+    fps: Fps = None
+    channel: Channel = None
+    series: Series = None
+    interlaced: Interlaced = None
+
+    def settings(self, **more: object) -> dict[str, object]:
+        given = more | vars(self)
+        return {f"recording.{name}": value for name, value in given.items() if value is not None}
+
+
+@dataclass(frozen=True)
+class Recording(Footage):
+    reference: ReferenceFile = None
+    point: PointName = None
+
+
+@dataclass(frozen=True)
+class Limits:
+    mean_error: MeanError = None
+    max_error: MaxError = None
+    continuous: Continuous = False
+    no_drift_before: NoDriftBefore = None

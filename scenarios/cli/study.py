@@ -35,12 +35,8 @@ def study(
     changes: o.Changes = None,
     trackers: o.Trackers = None,
     drift: Drift = False,
-    reference: o.ReferenceFile = None,
-    point: o.PointName = None,
-    start: o.Start = None,
-    end: o.End = None,
-    step: o.Step = None,
-    fps: o.Fps = None,
+    *,
+    recording: o.Recording,
     jobs: o.Jobs = None,
     scheduler: Scheduler = None,
     out: Out = None,
@@ -49,45 +45,32 @@ def study(
     force: o.Force = False,
     fresh: Fresh = False,
     as_json: o.Json = False,
-    mean_error: o.MeanError = None,
-    max_error: o.MaxError = None,
-    continuous: o.Continuous = False,
-    no_drift_before: o.NoDriftBefore = None,
+    limits: o.Limits,
 ) -> None:
     """Run many seeds over a grid of settings, or search for a breaking point."""
     import math
 
     import testbed
     from rbfcore.errors import InputError
-    from reports.terminal.screen import progress_bar
+    from reports.terminal.screen import progress_bar, tell
     from scenarios import catalogue
-    from scenarios.cli.answering import answer, fail_on, quiet_trackers, tell
-    from scenarios.cli.choosing import choose_scenario, pairs
-    from scenarios.cli.outputs import Outputs
+    from scenarios.choosing import choose_scenario, pairs
+    from scenarios.cli.answering import answer, fail_on
+    from scenarios.outputs import Outputs, users_output_aside
     from testbed.experiments.regression.limits import Limits, study_breaches
-    from testbed.io.writing import inputs_of
-    from testbed.model.scenario import setting_key
 
-    limits = Limits(
-        mean_error=mean_error,
-        max_error=max_error,
-        continuous=continuous,
-        no_drift_before=no_drift_before,
-    )
+    kept = Limits(**vars(limits))
     if search and vary:
         raise InputError("--break searches one setting, so fix the others with --set, not --vary")
     outputs = Outputs(figure=figure, html=html)
-    with quiet_trackers():
-        chosen = choose_scenario(
-            scenario, changes, trackers, reference,
-            point=point, start=start, end=end, step=step, fps=fps,
-        )  # fmt: skip
-        outputs.check([out, *inputs_of(chosen)], force)
+    with users_output_aside():
+        chosen = choose_scenario(scenario, changes, trackers, recording.settings())
+        outputs.check([out, *chosen.inputs()], force)
         own_grid, own_seeds = catalogue.study_plan(scenario)
-        fixed = pairs("--set", changes)
-        grid = {key: values for key, values in own_grid.items() if setting_key(key) not in fixed}
-        grid |= {key: text.split(",") for key, text in pairs("--vary", vary).items()}
-        if both := fixed.keys() & grid.keys():
+        fixed = set(map(chosen.key, pairs("--set", changes)))
+        grid = {chosen.key(key): v for key, v in own_grid.items() if chosen.key(key) not in fixed}
+        grid |= {chosen.key(key): text.split(",") for key, text in pairs("--vary", vary).items()}
+        if both := fixed & grid.keys():
             raise InputError(f"{both.pop()} is given to both --set and --vary")
         seeds = seeds or own_seeds
         how: dict[str, Any] = {"drift": drift, "force": force, "jobs": jobs, "scheduler": scheduler}
@@ -108,12 +91,12 @@ def study(
     answer(found if search else result, as_json)
     reused = f"; {result.reused:,} were there already (--fresh repeats them)" * bool(result.reused)
     tell(f"Every run is in {result.file}{reused}")
-    fail_on(study_breaches(result, limits))
+    fail_on(study_breaches(result, kept))
 
 
 @contextmanager
 def _resumable(place: Path | str) -> Iterator[None]:
-    from scenarios.cli.answering import tell
+    from reports.terminal.screen import tell
 
     try:
         yield

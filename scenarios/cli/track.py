@@ -19,11 +19,11 @@ def track(
         list[str] | None,
         Option("--point", metavar="NAME", help="Which points of --marks, if it has several."),
     ] = None,
-    start: o.Start = None,
-    end: o.End = None,
-    step: o.Step = None,
-    fps: o.Fps = None,
+    *,
+    footage: o.Footage,
+    fields: Annotated[bool, Option("--fields", help="Of interlaced video, a row a field.")] = False,
     trackers: o.Trackers = None,
+    timeout: o.Timeout = o.TIMEOUT,
     changes: o.Changes = None,
     out: o.Out = None,
     overlay: o.Overlay = None,
@@ -37,10 +37,17 @@ def track(
     With neither --at nor --marks, a window opens for a click. With several videos, give each
     output as a folder, or put {name} in it for the video's name; --marks takes {name} too.
     """
-    from scenarios.cli.choosing import pairs
-    from scenarios.cli.outputs import Outputs
-    from scenarios.cli.tracking import Request, plan_jobs, track_all
+    from rbfcore.errors import InputError
+    from scenarios.choosing import pairs
+    from scenarios.outputs import Outputs
+    from scenarios.points import parse_points
+    from scenarios.tracking.jobs import Request, plan_jobs
+    from scenarios.tracking.running import track_all
+    from testbed.engine.tracking import DEFAULT_TRACKER
 
-    request = Request.typed(at, points, trackers, pairs("--set", changes), force)
-    footage = {"start": start or 0, "end": end, "step": step or 1, "fps": fps}
-    track_all(plan_jobs(videos, request, footage, marks, out, Outputs(save, figure, html, overlay)))
+    tracker, *others = trackers or [DEFAULT_TRACKER]
+    if others:
+        raise InputError("track takes one --tracker; `rbftrack run` compares several")
+    settings = footage.settings(fields=fields) | pairs("--set", changes)
+    request = Request(parse_points(at), points or [], tracker, settings, timeout, force)
+    track_all(plan_jobs(videos, request, marks, out, Outputs(save, figure, html, overlay)))

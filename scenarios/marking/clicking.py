@@ -7,8 +7,9 @@ from typing import Any
 import matplotlib.pyplot as plt
 
 from rbfcore.errors import InputError
+from rbfcore.levels import Levels
 from rbfcore.tracker import Point
-from reports.display import Levels
+from reports.display import shown
 from reports.figures.style import house_style
 from scenarios.marking.viewer import NUDGE, Viewer, open_window
 from testbed.model.source import Frame
@@ -39,7 +40,7 @@ class _ClickWindow:
         self.point: Point | None = None
         self._frame, self._objection = frame, objection
         figure = open_window(video, frame, pixel_aspect, "pass it as --at X,Y")
-        levels = Levels.of([frame.image[:, :]])
+        levels = Levels.of([shown(frame)[:, :]])
         self._viewer = Viewer(figure, frame, pixel_aspect, levels, _KEYS, self._place)
         self._viewer.show(frame, f"Frame {frame.number}: click the point to follow.", None)
         figure.canvas.mpl_connect("key_press_event", self._on_key)

@@ -1,9 +1,8 @@
 """The window that steps through footage, to add, move and delete marks over the current track."""
 
+import sys
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import suppress
-from functools import lru_cache, partial
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -11,21 +10,25 @@ import numpy as np
 from matplotlib.backend_bases import MouseButton
 
 from rbfcore.errors import InputError
+from rbfcore.levels import Levels
 from rbfcore.tracker import Point
-from reports.display import Levels, label
+from reports.display import label, shown
 from reports.figures.style import ALARM, INK, house_style, thinned
 from reports.words import count, pixels
 from scenarios.marking.viewer import MARK_COLOUR, NUDGE, TRACK_COLOUR, Viewer, open_window
+from testbed.engine.frames import FrameCache
+from testbed.engine.passes import BrokenOff
+from testbed.engine.sequence import open_recording
 from testbed.engine.starting import objection
-from testbed.engine.tracking import first_frame, follow_points, frame_range
-from testbed.footage import open_footage
+from testbed.engine.tracking import follow_points
+from testbed.footage.extent import first_frame
 from testbed.io.marks import UNNAMED
 from testbed.io.marksheet import Marks, MarkSheet
-from testbed.measures.advice import frames_to_mark
+from testbed.measures.review import frames_to_mark
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
-from testbed.model.source import Frame, Source, TruncatedError
+from testbed.model.source import Source
 from testbed.model.track import Status
 
 _KEYS = {
@@ -40,7 +43,7 @@ _KEYS = {
     "q": "close; all is saved",
 }
 _STEPS = {"left": -1, "right": 1, "down": -10, "up": 10}
-_BLOCK_PIXELS = 2**25  # frames are decoded in blocks, so that stepping back needs no seek
+_CHUNK_FRAMES = 16  # decoded together, so that stepping back needs no seek
 _POLL_MS = 100
 
 
@@ -61,14 +64,14 @@ class MarkWindow:
     ) -> None:
         recording = scenario.recording
         assert recording
+        assert recording.video
         self._scenario, self._sheet, self._worker = scenario, sheet, worker
         self._source = source
         self._frame = frame = first_frame(recording, source)
-        self._range = frame_range(recording)
+        self._range = recording.frames
         self._length = source.expected_frames or 0
-        self._block_size = min(max(_BLOCK_PIXELS // (source.shape[0] * source.shape[1]), 1), 50)
-        self._block = lru_cache(3)(partial(self._read_block, source))
-        self._worker_source = open_footage(recording.video, recording.fps)
+        self._frames = FrameCache(source, range(sys.maxsize), frame, True, _CHUNK_FRAMES)
+        self._worker_source = open_recording(recording)
         self._run: Run | None = None
         self._suggested: list[int] = []
         self._tracking: Future[Run] | None = None
@@ -77,7 +80,7 @@ class MarkWindow:
 
         instead = f"write rows of frame,x,y in {sheet.path}"
         figure = open_window(recording.video, frame, source.pixel_aspect, instead)
-        levels = Levels.of([frame.image[:, :]])
+        levels = Levels.of([shown(frame)[:, :]])
         self.viewer = Viewer(figure, frame, source.pixel_aspect, levels, _KEYS, self._put, 0.22)
         self.timeline = figure.add_axes((0.05, 0.075, 0.938, 0.095), navigate=False)
         self._footer = figure.text(0.05, 0.012, "", color=INK)
@@ -150,7 +153,12 @@ class MarkWindow:
                 raise CancelledError
 
         given = {UNNAMED: Reference.from_marks(marks)}
-        return follow_points(self._scenario, self._worker_source, {}, given, give_up_if_outdated)
+        try:
+            return follow_points(
+                self._scenario, self._worker_source, given, progress=give_up_if_outdated
+            )
+        except BrokenOff as broken:
+            return broken.run
 
     def _collect(self) -> None:
         if self._tracking is None or not self._tracking.done():
@@ -165,18 +173,11 @@ class MarkWindow:
         self._draw_timeline()
         self._show()
 
-    def _read_block(self, source: Source, index: int) -> dict[int, Frame]:
-        frames = {}
-        with suppress(TruncatedError):
-            for frame in source.frames(index * self._block_size, (index + 1) * self._block_size):
-                frames[frame.number] = frame
-        return frames
-
     def _go(self, number: int) -> None:
         """Past the end, go to the last frame, as far as that is known."""
         number = min(max(number, self._range.start), self._range.stop - 1)
         for wanted in (number, min(number, self._length - 1)):
-            if frame := self._block(wanted // self._block_size).get(wanted):
+            if frame := self._frames.get(wanted):
                 self._frame = frame
                 break
         self._show()
@@ -203,7 +204,7 @@ class MarkWindow:
         if self._run is None or number not in self._run.frames:
             return None, "click the point to mark it"
         row, track = int(np.searchsorted(self._run.frames, number)), self._run.tracks[UNNAMED]
-        if track.status[row] == Status.LOST:
+        if np.isnan(track.xy[row, 0]):
             return None, "lost"
         x, y = track.xy[row].tolist()
         return (x, y), f"tracked at {x:.2f}, {y:.2f} ± {pixels(track.uncertainty[row])} px"

@@ -13,9 +13,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
 
 from rbfcore.errors import InputError
+from rbfcore.levels import Levels
 from rbfcore.tracker import Point
 from rbfcore.window import is_inside, read_window
-from reports.display import PALETTE, Levels, label
+from reports.display import PALETTE, label, shown
 from reports.figures.frame import write_frame
 from reports.figures.style import INK
 from testbed.io.writing import unused_name
@@ -57,12 +58,12 @@ class Viewer:
         bottom: float = 0.06,
     ) -> None:
         self.figure, self._levels, self._place = figure, levels, place
-        self._pixels = frame.image[:, :]
+        self._pixels = shown(frame)[:, :]
         self._point: Point | None = None
         self.picture = figure.add_axes((0.05, bottom, 0.66, 0.925 - bottom), anchor="N")
         self.magnifier = figure.add_axes((0.73, 0.495, 0.258, 0.43), anchor="N")
-        look: dict[str, Any] = {"cmap": "gray", "aspect": 1 / pixel_aspect}
-        self._whole = self.picture.imshow(levels.eight_bit(self._pixels), vmin=0, vmax=255, **look)
+        look: dict[str, Any] = {"cmap": "gray", "vmin": 0, "vmax": 255, "aspect": 1 / pixel_aspect}
+        self._whole = self.picture.imshow(levels.eight_bit(self._pixels), **look)
         self._near = self.magnifier.imshow([[0]], interpolation="nearest", **look)
         self.magnifier.set(xticks=[], yticks=[])
         self._marks = [_marker(axes, "+", MARK_COLOUR, size) for axes, size in self._sizes(16, 44)]
@@ -83,7 +84,7 @@ class Viewer:
     def show(
         self, frame: Frame, heading: str, mark: Point | None, estimate: Point | None = None
     ) -> None:
-        self._pixels, self._point = frame.image[:, :], mark or estimate
+        self._pixels, self._point = shown(frame)[:, :], mark or estimate
         self._whole.set_data(self._levels.eight_bit(self._pixels))
         self._heading.set_text(heading)
         for lines, point in ((self._marks, mark), (self._rings, estimate)):
@@ -97,14 +98,13 @@ class Viewer:
 
     def _magnify(self, pointer: Point | None) -> None:
         """Follow the pointer over the picture. Elsewhere rest on the point, to be clicked in."""
-        rows, columns = self._pixels.shape
+        rows, columns = self._pixels.shape[:2]
         x, y = map(round, pointer or self._point or (columns / 2, rows / 2))
         side = 2 * _REACH + 1
         patch = np.nan_to_num(read_window(self._pixels, x - _REACH, y - _REACH, side, side))
-        self._near.set_data(patch)
         # Stretch faint detail, but not so far that a flat sky turns to noise.
         slack = max((self._levels.white - self._levels.black) / 5 - np.ptp(patch), 0) / 2
-        self._near.set_clim(patch.min() - slack, patch.max() + slack)
+        self._near.set_data(Levels(patch.min() - slack, patch.max() + slack).eight_bit(patch))
         self._near.set_extent((x - side / 2, x + side / 2, y + side / 2, y - side / 2))
         self.magnifier.axis(self._near.get_extent())
         _move(self._pointer, pointer)

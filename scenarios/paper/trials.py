@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rbfcore.paper import METHODS, OracleSettings, RbfTracker
-from rbfcore.tracker import NetworkTracker
+from rbfcore.paper import METHODS
 from scenarios.catalogue import load
-from testbed.engine.simulation import open_scenario, run_trackers, scattered, simulate
+from testbed.engine.sequence import open_scenario
+from testbed.engine.simulation import run_trackers, scattered, simulate
 from testbed.experiments.true_births import replay_with_true_births
 from testbed.measures.error import ERROR_CAP, Score, divergence, errors, score
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
+from testbed.trackers.registry import ORACLE, TrackerPart
 
 # With this scatter the 7-neuron oracle is about 2.5 px from the marks, as in Table 1.
 MARK_SCATTER = 1.2
@@ -23,8 +24,6 @@ DISPLACEMENTS = (0, 1, 2, 3)
 WIDE_RADIUS = 4.0
 LONG = 3  # times the usual length
 WHOLE_REGION = 128  # on a recording, whose aircraft's size is unknown
-
-Entrants = dict[str, NetworkTracker | OracleSettings]
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,25 +54,24 @@ class Trials:
 
 def run_seed(scenario: Scenario, seed: int) -> tuple[int, dict[str, Outcome]]:
     standard = _standard(scenario)
-    rbf, oracle = standard.rbf, standard.oracle
-    nose: Entrants = {f"neurons {n}": replace(oracle, neurons=n) for n in ORACLE_SIZES}
-    nose["nose"] = RbfTracker(rbf)
-    rbf, oracle = replace(rbf, radius=WIDE_RADIUS), replace(oracle, radius=WIDE_RADIUS)
-    nose |= {f"method {m}": replace(oracle, method=m, counterexamples=1) for m in METHODS}
-    nose |= {f"D {d}": RbfTracker(replace(rbf, counterexamples=d)) for d in DISPLACEMENTS}
+    nose = {f"neurons {n}": _varied(standard, ORACLE, neurons=n) for n in ORACLE_SIZES}
+    nose["nose"] = standard.tracker("rbf")
+    wide = standard.with_settings({"rbf.radius": WIDE_RADIUS, "oracle.radius": WIDE_RADIUS})
+    nose |= {f"method {m}": _varied(wide, ORACLE, method=m, counterexamples=1) for m in METHODS}
+    nose |= {f"D {d}": _varied(wide, "rbf", counterexamples=d) for d in DISPLACEMENTS}
     outcomes = _trial(standard, seed, nose)
 
     blob = _standard(load("blob"))
-    round_: Entrants = {f"blob {m}": RbfTracker(replace(blob.rbf, method=m)) for m in METHODS}
-    outcomes |= _trial(blob, seed, round_ | {"blob oracle": blob.oracle})
+    round_ = {f"blob {m}": _varied(blob, "rbf", method=m) for m in METHODS}
+    outcomes |= _trial(blob, seed, round_ | {"blob oracle": blob.tracker(ORACLE)})
 
     whole = _whole(standard)
-    outcomes |= _trial(whole, seed, {"whole": RbfTracker(whole.rbf)})
+    outcomes |= _trial(whole, seed, {"whole": whole.tracker("rbf")})
 
     long = standard
     if not scenario.recording:
         long = standard.with_settings({"clock.frames": LONG * scenario.clock.frames})
-    pair: Entrants = {f"long {d}": RbfTracker(replace(rbf, counterexamples=d)) for d in (0, 2)}
+    pair = {f"long {d}": _varied(wide, "rbf", counterexamples=d) for d in (0, 2)}
     outcomes |= _trial(long, seed, pair)
 
     figure_4 = _figure_4(scenario)
@@ -83,6 +81,10 @@ def run_seed(scenario: Scenario, seed: int) -> tuple[int, dict[str, Outcome]]:
     ):
         outcomes[name] = _outcome(run, run, "rbf")
     return seed, outcomes
+
+
+def _varied(scenario: Scenario, network: str, **changes: object) -> TrackerPart:
+    return scenario.tracker(network).with_arguments(changes)
 
 
 def _standard(scenario: Scenario) -> Scenario:
@@ -111,13 +113,13 @@ def _whole(scenario: Scenario) -> Scenario:
     return scenario.with_settings(settings | {"rbf.region": region, "rbf.search": region + 68})
 
 
-def _trial(scenario: Scenario, seed: int, entrants: Entrants) -> dict[str, Outcome]:
-    subject = open_scenario(scenario, seed)
-    run = marked = run_trackers(scenario, seed, subject, built=entrants)
+def _trial(scenario: Scenario, seed: int, trackers: dict[str, TrackerPart]) -> dict[str, Outcome]:
+    sequence = open_scenario(scenario, seed)
+    run = marked = run_trackers(scenario, seed, sequence, trackers=trackers)
     if not scenario.recording:
-        marks = scattered(subject.reference, scenario.marks.scatter, seed)
+        marks = scattered(sequence.reference, scenario.marks.scatter, seed)
         marked = replace(run, reference=marks.xy)
-    return {name: _outcome(marked, run, name) for name in entrants}
+    return {name: _outcome(marked, run, name) for name in trackers}
 
 
 def _outcome(marked: Run, exact: Run, name: str) -> Outcome:

@@ -6,27 +6,29 @@ from dataclasses import dataclass, field
 
 import simpy
 
-from rbfcore.errors import InputError
-from testbed.engine.runner import Follower, TrackerError
-from testbed.model.settings import Clock
-from testbed.model.source import Frame, TruncatedError
+from testbed.engine.runner import Runner
+from testbed.model.settings.protocol import Clock
+from testbed.model.source import Frame
 from testbed.model.streams import stream
 
 # The paper's machines: 1 to 10 frames a second in sequence, and 30 to 60 in parallel.
 SEQUENTIAL_ONE_NEURON, SEQUENTIAL_TWENTY_NEURONS = 1 / 10, 1.0
 PARALLEL = 1 / 45
+PERFECT = Clock()
 
 Process = Generator[simpy.Event, object, None]
 
 
 @dataclass
-class Timeline:
-    """What the camera did, with a row for each frame."""
+class Deliveries:
+    """What the camera did, with a row for each frame, or of interlaced video for each field."""
 
     frames: list[int] = field(default_factory=list)
     times: list[float] = field(default_factory=list)
     arrivals: list[float] = field(default_factory=list)  # NaN for a dropped frame
-    stopped_by: InputError | None = None  # what ended it early; the rows before that stand
+
+    def __len__(self) -> int:
+        return len(self.arrivals)
 
 
 def service_time(service: float | str, neurons: int, measured: float) -> float:
@@ -38,11 +40,11 @@ def service_time(service: float | str, neurons: int, measured: float) -> float:
     return measured if service == "measured" else float(service)
 
 
-class _Machine:
+class _Processor:
     """A tracker that takes time, as a process with a queue."""
 
-    def __init__(self, env: simpy.Environment, follower: Follower, clock: Clock) -> None:
-        self._env, self._follower, self._clock = env, follower, clock
+    def __init__(self, env: simpy.Environment, runner: Runner, clock: Clock) -> None:
+        self._env, self._runner, self._clock = env, runner, clock
         self._inbox = simpy.Store(env)
         env.process(self._serve())
 
@@ -55,53 +57,46 @@ class _Machine:
             self._inbox.put((row, frame))
 
     def _compute(self, row: int, frame: Frame) -> float:
-        neurons = self._follower.size
-        return service_time(self._clock.service, neurons, self._follower.process(row, frame))
+        neurons = self._runner.size
+        return service_time(self._clock.service, neurons, self._runner.process(row, frame))
 
     def _serve(self) -> Generator[simpy.Event, tuple[int, Frame | float], None]:
         while True:
             row, job = yield self._inbox.get()
             yield self._env.timeout(self._compute(row, job) if isinstance(job, Frame) else job)
-            self._follower.publish(self._env.now)
+            self._runner.publish(self._env.now)
 
 
-def play(
-    frames: Iterable[Frame], followers: Sequence[Follower], clock: Clock, seed: int
-) -> Timeline:
-    """Start every follower on the first frame, and deliver the rest to them as timed events."""
-    env, timeline = simpy.Environment(), Timeline()
-    jitter, drops = stream(seed, "jitter"), stream(seed, "drops")
-    timed = [follower for follower in followers if clock.service and follower.takes_time]
-    instant = [follower for follower in followers if follower not in timed]
-    machines = [_Machine(env, follower, clock) for follower in timed]
+class Playback:
+    """One camera's time. Each `play` goes on from where the last one ended."""
 
-    def camera() -> Process:
-        for row, frame in enumerate(frames):
-            delay = abs(jitter.normal(0, clock.jitter)) if clock.jitter and row else 0.0
-            dropped = bool(clock.drops and row) and drops.random() < clock.drops
+    def __init__(self, clock: Clock = PERFECT, seed: int = 0) -> None:
+        self.deliveries = Deliveries()
+        self._clock, self._env = clock, simpy.Environment()
+        self._jitter = stream(seed, "jitter") if clock.jitter else None
+        self._drops = stream(seed, "drops") if clock.drops else None
+
+    def play(self, frames: Iterable[Frame], runners: Sequence[Runner]) -> None:
+        """Deliver the frames to the runners as timed events, and wait for every answer."""
+        self._env.process(self._camera(frames, runners))
+        self._env.run()
+
+    def _camera(self, frames: Iterable[Frame], runners: Sequence[Runner]) -> Process:
+        env, clock, log = self._env, self._clock, self.deliveries
+        jitter, drops = self._jitter, self._drops
+        instant = [each for each in runners if not (clock.service and each.takes_time)]
+        processors = [_Processor(env, r, clock) for r in runners if clock.service and r.takes_time]
+        for row, frame in enumerate(frames, len(log)):
+            delay = abs(jitter.normal(0, clock.jitter)) if jitter and row else 0.0
+            dropped = drops and row and drops.random() < clock.drops
             # Aim at the timestamp each time, since summed timeouts would drift.
             yield env.timeout(max(frame.time + delay - env.now, 0))
-            timeline.frames.append(frame.number)
-            timeline.times.append(frame.time)
-            timeline.arrivals.append(math.nan if dropped else env.now)
-            if row == 0:
-                for follower in followers:
-                    follower.start(frame)
-            elif not dropped:
-                for follower in instant:
-                    follower.process(row, frame)
-                    follower.publish(env.now)
-                for machine in machines:
-                    machine.receive(row, frame)
-
-    def camera_until_a_fault() -> Process:
-        try:
-            yield from camera()
-        except (TruncatedError, TrackerError) as error:
-            if not (timeline.frames and all(follower.started for follower in followers)):
-                raise
-            timeline.stopped_by = error
-
-    env.process(camera_until_a_fault())
-    env.run()
-    return timeline
+            if not dropped:
+                for runner in instant:
+                    runner.process(row, frame)
+                    runner.publish(env.now)
+                for processor in processors:
+                    processor.receive(row, frame)
+            log.frames.append(frame.number)
+            log.times.append(frame.time)
+            log.arrivals.append(math.nan if dropped else env.now)

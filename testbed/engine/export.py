@@ -1,31 +1,23 @@
-"""Writing H.264 video, and a synthetic scene as a video with its reference."""
+"""Writing a synthetic scene as a video, with its reference."""
 
-from collections.abc import Iterable
-from fractions import Fraction
-from itertools import chain
 from pathlib import Path
 
-import av
-import numpy as np
-from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
-
 from rbfcore.errors import InputError
-from testbed.engine.simulation import Progress, counted, open_scenario
+from testbed.engine.frames import Progress, counted
+from testbed.engine.sequence import open_scenario
 from testbed.io.marks import UNNAMED
 from testbed.io.tables import reference_lines
+from testbed.io.video import encode
 from testbed.io.writing import (
     VIDEO_SUFFIXES,
     check_outputs,
     check_suffix,
-    inputs_of,
     write_text,
     writing,
 )
 from testbed.model.scenario import Scenario
 
 DEFAULT_CRF = 18
-_THREADS = 4  # the encoder's output depends on their number, so it is the same everywhere
-_NO_COLOUR = 128
 
 
 def export_scene(
@@ -39,58 +31,15 @@ def export_scene(
     progress: Progress | None = None,
 ) -> None:
     """Write a scene's frames and its truth. `crf` runs from 0, which is lossless, to 51."""
-    video, reference, inputs = Path(video), Path(reference), inputs_of(scenario)
+    video, reference, inputs = Path(video), Path(reference), scenario.inputs()
     if scenario.recording:
         raise InputError(f"{scenario.name} is a recording: only a synthetic scene is exported")
     if not 0 <= crf <= 51:
         raise InputError(f"crf runs from 0, which is lossless, to 51, and cannot be {crf:g}")
     check_suffix(video, VIDEO_SUFFIXES, "a video")
     check_outputs([video, reference], inputs, force)
-    subject = open_scenario(scenario, seed)
-    pictures = (frame.image[:, :] for frame in counted(subject.frames(), progress))
+    sequence = open_scenario(scenario, seed)
+    pictures = (frame.image[:, :] for frame in counted(sequence.frames(), progress))
     with writing(video, inputs, force) as draft:
         encode(draft, pictures, scenario.clock.fps, crf)
-    write_text(reference, reference_lines({UNNAMED: subject.reference}), inputs, force)
-
-
-def encode(
-    path: Path, pictures: Iterable[np.ndarray], fps: float, crf: float, preset: str = "veryfast"
-) -> None:
-    """Write 8-bit pictures, grey or RGB, at a steady rate. Grey keeps its levels and its size."""
-    converter = VideoReformatter()
-    frames = (_video_frame(picture, converter) for picture in pictures)
-    first = next(frames)
-    rate = Fraction(fps).limit_denominator(1001)
-    # The usual scale is milliseconds, which would round away a high-speed clip's last frames.
-    timescale = {"movie_timescale": str(rate.numerator)}
-    with av.open(f"file:{path}", "w", container_options=timescale) as container:
-        stream = container.add_stream("libx264", rate, {"crf": f"{crf:g}", "preset": preset})
-        codec = stream.codec_context
-        codec.width, codec.height, codec.pix_fmt = first.width, first.height, first.format.name
-        codec.color_range, codec.colorspace = first.color_range, first.colorspace
-        codec.thread_type, codec.thread_count = "FRAME", _THREADS
-        for number, frame in enumerate(chain([first], frames)):
-            frame.pts, frame.time_base = number, 1 / rate
-            container.mux(stream.encode(frame))
-        container.mux(stream.encode())
-
-
-def _video_frame(picture: np.ndarray, converter: VideoReformatter) -> av.VideoFrame:
-    rows, columns = picture.shape[:2]
-    # Every player takes halved colour planes, but they need even sides.
-    layout = "yuv444p" if rows % 2 or columns % 2 else "yuv420p"
-    if picture.ndim == 3:
-        return converter.reformat(
-            av.VideoFrame.from_numpy_buffer(picture, "rgb24"),
-            format=layout,
-            dst_colorspace=Colorspace.ITU709,
-            dst_color_range=ColorRange.MPEG,
-        )
-    # Fill the planes directly: a conversion would squeeze the levels into 16 to 235.
-    frame = av.VideoFrame(columns, rows, layout)
-    frame.color_range = ColorRange.JPEG
-    luma, *colour = (np.frombuffer(memoryview(plane), np.uint8) for plane in frame.planes)
-    luma.reshape(rows, -1)[:, :columns] = picture
-    for plane in colour:
-        plane[:] = _NO_COLOUR
-    return frame
+    write_text(reference, reference_lines({UNNAMED: sequence.reference}), inputs, force)

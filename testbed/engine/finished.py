@@ -4,19 +4,21 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import reduce
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from rbfcore.errors import InputError
+from testbed.engine.sequence import open_recording
+from testbed.footage import Footage
 from testbed.footage.base import STAND_IN_FPS
-from testbed.io import marks as references
+from testbed.footage.extent import check_within
+from testbed.io.marks import UNNAMED, FileTrack, choose_points, read_tracks
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
-from testbed.model.settings import Recording
+from testbed.model.settings.recording import Recording
 from testbed.model.track import Status, Track
 from testbed.trackers.registry import ORACLE
-
-NO_PICTURE = (0, 0)  # the shape of a run that was made without its footage
 
 
 def compare_tracks(
@@ -24,53 +26,62 @@ def compare_tracks(
     reference: Path | str,
     point: str | None = None,
     *,
-    fps: float | None = None,
     settings: Mapping[str, object] | None = None,
+    **footage: Any,
 ) -> Run:
-    """A run whose tracks are these files', by name. A frame with no row counts as missed."""
-    paths = [Path(each) for each in ([tracks] if isinstance(tracks, Path | str) else tracks)]
-    recording = Recording(video=paths[0], reference=Path(reference), point=point, fps=fps)
-    plain = Scenario(name=", ".join(map(str, paths)), recording=recording, trackers=())
-    scenario = plain.with_settings(settings or {})
-    for key in scenario.differences(plain):
-        if not key.startswith("onset."):
-            raise InputError(f"{key} has no effect on scoring a finished track")
+    """A run whose tracks are these files', by name. A frame with no row counts as lost.
 
-    truth = _read(Path(reference), point).reference
-    given = {path: _read(path, point) for path in paths}
-    rows = {path: np.union1d(each.reference.frames, each.lost) for path, each in given.items()}
-    for path, answered in rows.items():
-        if not np.isin(answered, truth.visible().frames).any():
+    `footage` takes the other `recording.` settings: `start`, `end` and `step` choose the frames,
+    and with a `video` the files are held against it.
+    """
+    paths = [Path(each) for each in ([tracks] if isinstance(tracks, Path | str) else tracks)]
+    chosen = Recording(reference=Path(reference), point=point)
+    plain = Scenario(name=", ".join(map(str, paths)), recording=chosen, trackers=())
+    changes = {f"recording.{name}": value for name, value in footage.items()}
+    scenario = plain.with_settings(changes | dict(settings or {}))
+    for key in scenario.differences(plain):
+        if not key.startswith(("onset.", "recording.")):
+            raise InputError(f"{key} has no effect on scoring a finished track")
+    recording = scenario.recording
+    assert recording
+    source = open_recording(recording) if recording.video else None
+
+    whole = _read(Path(reference), recording.point, source).reference
+    if source:
+        check_within(reference, whole, recording, source)
+    truth = whole.between(recording.start, recording.stop, recording.step)
+    seen = truth.visible().frames
+    given = {_name(path, paths): _read(path, recording.point, source) for path in paths}
+    rows = {name: np.union1d(each.reference.frames, each.lost) for name, each in given.items()}
+    for path, answered in zip(paths, rows.values(), strict=False):
+        if not np.isin(answered, seen).any():
             raise InputError(f"{path} has none of the frames in which {reference} has a position")
     frames = reduce(np.union1d, rows.values(), truth.frames)
+    frames = frames[[frame in recording.frames for frame in frames.tolist()]]
 
     known = {frame: time for each in given.values() for frame, time in each.times.items()}
     times = np.array([known.get(frame, math.nan) for frame in frames.tolist()])
-    timed = fps is not None or not np.isnan(times).any()
-    if fps is not None or not timed:
-        times = frames / (fps or STAND_IN_FPS)
-    named = {_name(path, paths): _track(each, frames, times) for path, each in given.items()}
-    return Run(scenario, 0, NO_PICTURE, frames, times, times, *truth.at(frames), named, timed=timed)
+    timed = recording.fps is not None or not np.isnan(times).any()
+    if recording.fps is not None or not timed:
+        times = frames / (recording.fps or STAND_IN_FPS)
+    notes = [
+        f"{name} has no row for {absent:,} of the reference's frames, which count as lost; "
+        "--start, --end and --step choose which frames are scored."
+        for name, answered in rows.items()
+        if (absent := len(np.setdiff1d(seen, answered)))
+    ]
+    return Run(
+        scenario, 0, source.shape if source else None, frames, times, times, *truth.at(frames),
+        {name: _track(each, frames, times) for name, each in given.items()},
+        timed=timed, notes=notes,
+    )  # fmt: skip
 
 
-def stops_short(run: Run, name: str) -> tuple[int | None, int | None]:
-    """A finished track's first and last frames, each only if the reference goes on beyond it."""
-    if run.shape != NO_PICTURE:
-        return None, None
-    answered = run.frames[run.tracks[name].status != Status.MISSED]
-    seen = run.frames[~np.isnan(run.reference[:, 0])]
-    # A track of every Nth frame is whole if it ends within a step of the reference.
-    step = np.diff(answered).min() if len(answered) > 1 else 1
-    first, last = answered[[0, -1]].tolist()
-    return first if first - seen[0] >= step else None, last if seen[-1] - last >= step else None
-
-
-def _read(path: Path, point: str | None) -> references.FileTrack:
+def _read(path: Path, point: str | None, source: Footage | None) -> FileTrack:
     """`point` chooses among named points, so it passes over a file whose only one has no name."""
-    found = references.read_tracks(path)
-    if list(found) == [references.UNNAMED]:
-        return found[references.UNNAMED]
-    return references.read_track(path, point)
+    found = read_tracks(path, source)
+    (name,) = choose_points(path, found, [None if list(found) == [UNNAMED] else point])
+    return found[name]
 
 
 def _name(path: Path, paths: list[Path]) -> str:
@@ -79,10 +90,9 @@ def _name(path: Path, paths: list[Path]) -> str:
     return str(path) if clashes else path.stem
 
 
-def _track(given: references.FileTrack, frames: np.ndarray, times: np.ndarray) -> Track:
+def _track(given: FileTrack, frames: np.ndarray, times: np.ndarray) -> Track:
     estimates = np.full((len(frames), 5), np.nan)
-    estimates[:, :2], unseen = given.reference.at(frames)
-    status = np.where(np.isnan(estimates[:, 0]), Status.MISSED, Status.TRACKED).astype(np.uint8)
-    status[np.isin(frames, given.marked)] = Status.MARKED
-    status[unseen | np.isin(frames, given.lost)] = Status.LOST
-    return Track.from_estimates(status, estimates, np.where(status == Status.MISSED, np.nan, times))
+    estimates[:, :2], _ = given.reference.at(frames)
+    status = np.where(np.isin(frames, given.marked), Status.MARKED, Status.TRACKED)
+    status[np.isnan(estimates[:, 0])] = Status.LOST
+    return Track.from_estimates(status.astype(np.uint8), estimates, times)

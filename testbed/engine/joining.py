@@ -8,7 +8,7 @@ import numpy as np
 
 XY, UNCERTAINTY, ANGLE, SCALE = slice(0, 2), 2, 3, 4
 
-ECHO = 0.3  # pixels between passes that answer from the same neuron
+COINCIDENT = 0.3  # pixels between passes that answer from the same neuron
 SNAP = 0.7  # and between them just before, if one has jumped
 AGREED = 2.0  # pixels between passes that follow the same thing
 PARTED = 12.0  # pixels between passes of which one has left the tag
@@ -23,9 +23,9 @@ def join_passes(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
     """
     forward, backward = _with_common_pose(forward, backward)
     apart = np.hypot(*(backward - forward)[:, XY].T)
-    guessed = _drop_strays(forward, backward, apart)
-    _drop_echo(forward, backward)
-    _drop_echo(backward[::-1], forward[::-1])
+    guessed = _drop_outliers(forward, backward, apart)
+    _drop_snapped(forward, backward)
+    _drop_snapped(backward[::-1], forward[::-1])
     share = _backward_share(forward, backward)
     has_forward, has_backward = ~np.isnan(forward[:, 0]), ~np.isnan(backward[:, 0])
     both = has_forward & has_backward
@@ -45,8 +45,8 @@ def join_passes(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
         joined[alone] = lone[alone]
         for axis in (0, 1):
             joined[alone, axis] += np.interp(rows[alone], rows[known], corrections[:, axis])
-    doubt = np.minimum(evenly := np.linspace(0, 1, len(rows)), 1 - evenly) * apart
-    joined[guessed, UNCERTAINTY] = np.maximum(joined[:, UNCERTAINTY], doubt)[guessed]
+    ambiguity = np.minimum(evenly := np.linspace(0, 1, len(rows)), 1 - evenly) * apart
+    joined[guessed, UNCERTAINTY] = np.maximum(joined[:, UNCERTAINTY], ambiguity)[guessed]
     joined[0], joined[-1] = forward[0], backward[-1]
     return joined
 
@@ -78,15 +78,15 @@ def _with_common_pose(forward: np.ndarray, backward: np.ndarray) -> tuple[np.nda
     return forward, backward
 
 
-def _drop_echo(own: np.ndarray, other: np.ndarray) -> None:
+def _drop_snapped(own: np.ndarray, other: np.ndarray) -> None:
     """Blank a pass from where it snaps to the other's mark, since that would be a step."""
     apart = np.hypot(*(other - own)[:, XY].T)
-    differing = np.flatnonzero(apart > ECHO)
+    differing = np.flatnonzero(apart > COINCIDENT)
     if len(differing) and apart[differing[-1]] > SNAP:
-        own[(np.arange(len(own)) > differing[-1]) & (apart <= ECHO)] = np.nan
+        own[(np.arange(len(own)) > differing[-1]) & (apart <= COINCIDENT)] = np.nan
 
 
-def _drop_strays(forward: np.ndarray, backward: np.ndarray, apart: np.ndarray) -> np.ndarray:
+def _drop_outliers(forward: np.ndarray, backward: np.ndarray, apart: np.ndarray) -> np.ndarray:
     """Where the passes part, blank the one that has left the tag; return where that is a guess.
 
     A pass that still disagrees on reaching the other's mark is the one at fault.

@@ -1,273 +1,267 @@
-"""Following points from several marks: forward and backward from each, in bounded memory."""
+"""The engine: plays frames to trackers, forward and backward from each of their marks.
 
-import sys
-from collections import deque
-from collections.abc import Callable, Iterator
+A run, a click and a file of marks differ only in how many marks they give.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import chdir
 from dataclasses import dataclass, replace
-from heapq import merge
-from itertools import islice
-from operator import attrgetter
-from time import perf_counter
+from itertools import chain, islice
 
 import numpy as np
 
 from rbfcore.errors import InputError
-from rbfcore.tracker import Estimate, NetworkTracker, Neuron, Point
-from rbfcore.window import is_inside
-from testbed.engine.joining import ANGLE, carry_pose, join_passes
+from rbfcore.tracker import NetworkTracker, Neuron, Point
+from testbed.engine.clock import Deliveries, Playback
+from testbed.engine.frames import FrameCache, History, Progress, by_field, counted, in_range
+from testbed.engine.joining import UNCERTAINTY, carry_pose, join_passes
+from testbed.engine.runner import COLUMNS, Mark, Runner
 from testbed.model.reference import Reference
+from testbed.model.run import Run
+from testbed.model.scenario import Scenario
 from testbed.model.source import Frame, Source, TruncatedError
 from testbed.model.track import Status, Track
+from testbed.trackers.building import Built, build_tracker
+from testbed.trackers.outside import TrackerError
+from testbed.trackers.registry import TrackerPart
 
-CHUNK_BYTES = 128 << 20  # of decoded frames; a backward pass holds two such chunks at most
-EVERY_FRAME = range(sys.maxsize)
-NO_ESTIMATE = Estimate(np.nan, np.nan)
-
-Mark = tuple[Frame, Point]
-
-
-@dataclass(eq=False)
-class Followed:
-    """Every array, and every track, has a row for each frame that was read."""
-
-    frames: np.ndarray
-    times: np.ndarray
-    tracks: dict[str, Track]
-    cut_short: str | None = None  # why the footage ended early, if it did
+STOPPED = "it was stopped"
 
 
-def follow_marks(
+@dataclass(frozen=True)
+class Assignment:
+    """A tracker, and what it is told of the point that it is to follow."""
+
+    tracker: TrackerPart
+    marks: Mapping[int, Point | None]  # by rising frame; None where the tag is hidden
+    lessons: Mapping[int, Point] | None = None  # an oracle's, which then takes no time
+
+
+class BrokenOff(Exception):
+    """What ended a run early, with the run up to there."""
+
+    def __init__(self, cause: BaseException, run: Run) -> None:
+        self.cause, self.run = cause, run
+
+
+def follow(
+    scenario: Scenario,
+    seed: int,
     source: Source,
-    marks: dict[str, Reference],
-    make_tracker: Callable[[], NetworkTracker],
-    frames: range = EVERY_FRAME,
-    progress: Callable[[int], None] | None = None,
-) -> Followed:
-    """Track each named point through those of `frames` that exist.
+    frames: range,
+    assignments: Mapping[str, Assignment],
+    *,
+    reference: Reference | None = None,
+    progress: Progress | None = None,
+    timeout: float | None = None,
+    keep_going: bool = False,
+) -> Run:
+    """A run with a track for each assignment, over those of `frames` that exist.
 
-    Marks from `frames.start` up to `frames.stop` are used, also those that `frames.step` passes
-    over. `progress` is told how many frames are done.
+    With a `timeout`, users' trackers run in processes of their own. With `keep_going`, a tracker
+    that fails has that in its track, and the others go on. `reference` is only put in the run.
     """
-    points = [_Point(name, given, frames, source, make_tracker) for name, given in marks.items()]
-    last_mark = max((point.visible[-1] for point in points), default=-1)
-    recent: deque[Frame] = deque()
-    numbers: list[int] = []
-    times: list[float] = []
-    cut_short = None
+    engine = _Engine(source, Playback(scenario.clock, seed), timeout, keep_going)
+    passes = {name: _Passes(engine, each) for name, each in assignments.items()}
+    cause = None
     try:
-        for frame in _read(source, frames, {n for point in points for n in point.visible}):
-            if not numbers:
-                recent = deque(maxlen=_frames_in_chunk(frame))
-            turning = [point for point in points if point.advance(frame)]
-            first = min((point.settled for point in turning), default=len(numbers))
-            for row, earlier in _rewind(source, numbers, recent, first):
-                for point in turning:
-                    point.retreat(row, earlier)
-            for point in turning:
-                point.settle()
-            numbers.append(frame.number)
-            times.append(frame.time)
-            if frame.number < last_mark:
-                recent.append(_detached(frame))
-            if progress:
-                progress(len(numbers))
-    except TruncatedError as error:
-        cut_short = str(error)
-    wanted = np.array([number in frames for number in numbers], dtype=bool)
-    kept, ready = np.array(numbers, dtype=np.int64)[wanted], np.array(times)[wanted]
-    tracks = {point.name: point.track(wanted, kept, ready, cut_short) for point in points}
-    return Followed(kept, ready, tracks, cut_short)
+        with chdir("."):  # a user's tracker may move it
+            engine.play(frames, list(passes.values()), progress)
+    except (TruncatedError, TrackerError, KeyboardInterrupt) as error:
+        if not any(each.forward for each in passes.values()):
+            raise
+        cause = error
+    log = engine.playback.deliveries
+    tracks = {name: each.track(log) for name, each in passes.items()}
+    run = _by_frame(scenario, seed, source, frames, log, tracks, reference)
+    if cause:
+        raise BrokenOff(cause, replace(run, cut_short=str(cause) or STOPPED)) from cause
+    return run
 
 
-def _read(source: Source, frames: range, marked: set[int]) -> Iterator[Frame]:
-    """The frames asked for, and among them the marked ones that the step would pass over."""
-    stop = None if frames.stop == sys.maxsize else frames.stop
-    asked = source.frames(frames.start, stop, frames.step)
-    between = sorted(number for number in marked if number not in frames)
-    return merge(asked, source.pick(between), key=attrgetter("number")) if between else asked
-
-
-def _detached(frame: Frame) -> Frame:
-    """A view would pin the decoder's buffers, which it keeps even after the view is gone."""
-    if not isinstance(frame.image, np.ndarray):
-        return frame
-    image = frame.image.copy(order="K")
-    image.flags.writeable = False
-    return frame._replace(image=image)
-
-
-def _frames_in_chunk(frame: Frame) -> int:
-    rows, columns = frame.image.shape
-    size = rows * columns * frame.image[:1, :1].itemsize
-    return max(1, int(CHUNK_BYTES / size))
-
-
-def _rewind(
-    source: Source, numbers: list[int], recent: deque[Frame], first: int
-) -> Iterator[tuple[int, Frame]]:
-    """Rows and frames from the newest back to row `first`: those still held, then by chunks."""
-    row = len(numbers)
-    size = recent.maxlen or 1
-    chunk = list(islice(reversed(recent), row - first))
-    while row > first:
-        for frame in chunk:
-            row -= 1
-            yield row, frame
-        chunk.clear()
-        if row > first:
-            chunk = list(map(_detached, source.pick(numbers[max(first, row - size) : row])))[::-1]
-            if not chunk:
-                return
-
-
-class _Pass:
-    """One tracker, on its way from a mark towards the next, which it is taught beforehand."""
-
+class _Engine:
     def __init__(
-        self, make_tracker: Callable[[], NetworkTracker], origin: Mark, goal: Mark | None
+        self, source: Source, playback: Playback, timeout: float | None, keep_going: bool
     ) -> None:
-        self.origin = origin
-        self.seconds = 0.0
-        self.tracker = make_tracker()
-        if goal:
-            self.tracker.teach(goal[0].image, goal[1], goal[0].number)
-        self._start()
+        self.playback, self.keep_going = playback, keep_going
+        self._source, self._timeout = source, timeout
 
-    def _start(self) -> None:
-        frame, point = self.origin
-        self.tracker.start(frame.image, point, frame.number, frame.time)
+    def build(self, tracker: TrackerPart) -> Built:
+        return build_tracker(tracker, self._source.pixel_aspect, self._timeout)
 
-    def step(self, frame: Frame, hidden: bool) -> Estimate:
-        began = perf_counter()
-        estimate = self.tracker.update(frame.image, frame.number, frame.time)
-        self.seconds += perf_counter() - began
-        if estimate and hidden:
-            # It has learned something that is not the tag.
-            self._start()
-            return NO_ESTIMATE
-        return estimate or NO_ESTIMATE
-
-
-class _Point:
-    """The passes of one point, and the rows that they have given."""
-
-    def __init__(
-        self,
-        name: str,
-        given: Reference,
-        frames: range,
-        source: Source,
-        make_tracker: Callable[[], NetworkTracker],
-    ) -> None:
-        self.name = name
-        self._marks = {n: xy for n, xy in given.marks().items() if frames.start <= n < frames.stop}
-        self.visible = [number for number, point in self._marks.items() if point]
-        if not self.visible:
-            raise InputError(f"'{name}' has no mark with a position in the frames to be tracked")
-        for number, point in self._marks.items():
-            if point and not is_inside(source.shape, *point):
-                rows, columns = source.shape
-                raise InputError(
-                    f"the point ({point[0]:g}, {point[1]:g}) in frame {number} "
-                    f"is outside the {columns}×{rows} picture"
-                )
-        self._make_tracker = make_tracker
-        self._coming = source.pick(self.visible[1:])
-        self._rows: list[Estimate] = []  # joined up to `settled`, and forward only from there
-        self._backward_rows: list[Estimate] = []
-        self._marked: list[int] = []
-        self._mark: Mark | None = None  # the last one reached
-        self._forward: _Pass | None = None
-        self._backward: _Pass | None = None
-        self._neurons: list[Neuron] = []
-        self._marked_neurons: dict[int, int] = {}  # frame: index in `_neurons`
-        self._seconds = 0.0
-        self.settled = 0  # the row of the last mark
-
-    def _step(self, way: _Pass | None, frame: Frame) -> Estimate:
-        return way.step(frame, not self._marks.get(frame.number, True)) if way else NO_ESTIMATE
-
-    def _set_out(self, origin: Mark, goal: Mark | None) -> _Pass | None:
-        """One featureless mark among several still stands, but no pass can start from it."""
-        try:
-            return _Pass(self._make_tracker, origin, goal)
-        except InputError:
-            if len(self.visible) == 1:
-                raise
-            return None
-
-    def advance(self, frame: Frame) -> bool:
-        """Take the next frame. At a mark, begin a backward pass and say so."""
-        self._rows.append(self._step(self._forward, frame))
-        point = self._marks.get(frame.number)
-        if point:
-            behind, self._mark = self._mark, (frame, point)
-            self._backward = self._set_out(self._mark, behind) if len(self._rows) > 1 else None
-            self._backward_rows = [Estimate(*point, 0.0, 0.0, 1.0)]
-        return point is not None
-
-    def retreat(self, row: int, frame: Frame) -> None:
-        if row >= self.settled:
-            self._backward_rows.append(self._step(self._backward, frame))
-
-    def settle(self) -> None:
-        """Join the two passes that end here, and set out towards the next mark."""
-        assert self._mark
-        forward = np.array(self._rows[self.settled :])
-        backward = np.full_like(forward, np.nan)
-        backward[-len(self._backward_rows) :] = self._backward_rows[::-1]
-        joined = join_passes(forward, backward) if self._marked else backward
-        self._rows[self.settled :] = map(Estimate._make, joined.tolist())
-        self.settled = len(self._rows) - 1
-        self._marked.append(self.settled)
-        self._retire(self._forward)
-        self._retire(self._backward)
-        self._forward = self._set_out(self._mark, self._next_mark())
-
-    def _next_mark(self) -> Mark | None:
-        try:
-            frame = next(self._coming, None)
-        except TruncatedError:
-            return None  # the forward pass reports it on getting there
-        point = frame and self._marks[frame.number]
-        return (frame, point) if frame and point else None
-
-    def _retire(self, way: _Pass | None) -> None:
-        """Add a finished pass's neurons to the record, each mark once."""
-        if way is None:
+    def play(self, frames: range, everyone: list["_Passes"], progress: Progress | None) -> None:
+        marked: dict[int, list[_Passes]] = defaultdict(list)
+        for each in everyone:
+            for number in each.visible:
+                marked[number].append(each)
+        coming = counted(in_range(self._source, frames, marked), progress)
+        if (first := next(coming, None)) is None:
             return
-        self._seconds += way.seconds
-        places: list[int] = []
-        for neuron in way.tracker.neurons:
-            place = len(self._neurons)
-            if neuron.marked:
-                place = self._marked_neurons.setdefault(neuron.frame, place)
-            if place == len(self._neurons):
-                parents = {places[parent]: share for parent, share in neuron.parents.items()}
-                self._neurons.append(replace(neuron, parents=parents))
-            else:
-                self._neurons[place].votes += neuron.votes
-            places.append(place)
+        coming = chain([first], coming)
+        colour = False
+        if max(marked) > first.number:
+            trackers = {each.assignment.tracker for each in everyone}
+            colour = any(getattr(self.build(each), "colour", False) for each in trackers)
+        history = History(self._source, first, colour)
+        taught = sorted({number for each in everyone for number in each.taught})
+        self.marked_frames = FrameCache(self._source, taught, first, colour)
+        fields = by_field(history.recording(coming, max(marked)))
 
-    def track(
-        self, wanted: np.ndarray, numbers: np.ndarray, ready: np.ndarray, cut_short: str | None
-    ) -> Track:
-        if not self._marked:
-            raise InputError(
-                cut_short
-                or f"'{self.name}' is first marked in frame {self.visible[0]}, "
-                "but the footage ends before that"
-            )
-        self._retire(self._forward)
-        rows = np.array(self._rows[: len(wanted)])
-        rows[self.settled :] = carry_pose(rows[self.settled :])
-        if np.isnan(np.delete(rows[:, ANGLE], self._marked)).all():
-            rows[:, ANGLE:] = np.nan  # this tracker measures no pose
-        status = np.where(np.isnan(rows[:, 0]), Status.LOST, Status.TRACKED).astype(np.uint8)
-        status[self._marked] = Status.MARKED
-        track = Track.from_estimates(
-            status[wanted], rows[wanted], ready, self._neurons, self._seconds
-        )
-        hidden = [number for number, point in self._marks.items() if point is None]
-        track.uncertainty[np.isin(numbers, hidden)] = 0  # it is known that there is no position
+        reached: list[Frame] = []
+
+        def up_to_a_mark() -> Iterator[Frame]:
+            for frame in fields:
+                yield frame
+                if frame.number in marked and not frame.field:
+                    reached.append(frame)
+                    return
+
+        while True:
+            self.playback.play(up_to_a_mark(), [e.forward[-1] for e in everyone if e.forward])
+            if not reached:
+                return
+            frame = reached.pop()
+            self._turn(marked[frame.number], frame, history)
+
+    def _turn(self, turning: list["_Passes"], frame: Frame, history: History) -> None:
+        """At a mark: go back to the mark before, and set out towards the next."""
+        log = self.playback.deliveries
+        row = len(log) - 1
+        goals = {each: each.forward[-1].row if each.forward else 0 for each in turning}
+        for each in turning:
+            each.arrive(frame, row)
+        if row:
+            backward, at = Playback(), row
+            earlier = by_field(history.back_to(log.frames[min(goals.values())]), backward=True)
+            for goal in sorted(set(goals.values()), reverse=True):
+                runners = [each.backward[-1] for each in turning if goals[each] <= goal]
+                backward.play(islice(earlier, at - goal), runners)
+                at = goal
+        for each in turning:
+            each.set_out()
+
+
+class _Passes:
+    """The passes of one assignment: a forward and a backward one from each mark."""
+
+    def __init__(self, engine: _Engine, assignment: Assignment) -> None:
+        self._engine, self.assignment = engine, assignment
+        self.visible = [number for number, point in assignment.marks.items() if point]
+        self.taught = list(assignment.lessons or self.visible[1:])
+        self._hidden = assignment.marks.keys() - self.visible
+        self.forward: list[Runner] = []
+        self.backward: list[Runner] = []
+
+    def arrive(self, frame: Frame, row: int) -> None:
+        point = self.assignment.marks[frame.number]
+        assert point
+        behind = [runner.mark for runner in self.forward[-1:]]
+        for runner in self.forward[-1:]:
+            runner.stop()
+        self.forward.append(Runner((frame, point), row, self._hidden, not self.assignment.lessons))
+        self.backward.append(Runner((frame, point), -1, self._hidden))
+        if row:
+            self._start(self.backward[-1], behind)
+        for runner in self.forward[-2:-1] + self.backward[-2:-1]:
+            runner.forget_picture()
+
+    def set_out(self) -> None:
+        self.backward[-1].stop()
+        marks, done = self.assignment.marks, len(self.forward)
+        following = {number: marks[number] for number in self.visible[done : done + 1]}
+        ahead = self.assignment.lessons or following
+        frames = ((self._engine.marked_frames.get(n), point) for n, point in ahead.items())
+        self._start(self.forward[-1], ((f, point) for f, point in frames if f and point))
+
+    def _start(self, runner: Runner, lessons: Iterable[Mark]) -> None:
+        runner.raises = not self._engine.keep_going
+        tracker = None
+        try:
+            tracker = self._engine.build(self.assignment.tracker)
+            runner.start(tracker, lessons)
+        except InputError as error:
+            # A featureless mark among several still stands, though no pass starts from it.
+            if not isinstance(tracker, NetworkTracker) or len(self.visible) == 1:
+                runner.fail(error)
+
+    def track(self, log: Deliveries) -> Track:
+        length = len(log)
+        estimates, ready = np.full((length, COLUMNS), np.nan), np.full(length, np.nan)
+        measured = np.zeros(COLUMNS, bool)
+        rows = [runner.row for runner in self.forward]
+        spans = zip([0, *rows], rows, [*rows[1:], length - 1], strict=False)
+        for index, (before, row, after) in enumerate(spans):
+            back, back_ready = (a[::-1] for a in self.backward[index].answers(row - before + 1))
+            ahead, ready[row : after + 1] = self.forward[index].answers(after - row + 1)
+            if index:
+                back = join_passes(estimates[before : row + 1], back)
+            else:
+                ready[:row] = np.where(np.isnan(back_ready[:-1]), np.nan, log.times[:row])
+            estimates[before : row + 1], estimates[row + 1 : after + 1] = back, ahead[1:]
+            measured |= ~np.isnan(np.vstack([back[1:-1], ahead[1:]])).all(axis=0)
+        if rows:
+            estimates[rows[-1] :] = carry_pose(estimates[rows[-1] :])
+        estimates[:, UNCERTAINTY:][:, ~measured[UNCERTAINTY:]] = np.nan
+
+        status = np.where(np.isnan(estimates[:, 0]), Status.LOST, Status.TRACKED).astype(np.uint8)
+        status[np.isnan(ready)] = Status.MISSED
+        status[np.isin(log.frames, list(self._hidden))] = Status.HIDDEN
+        status[rows] = Status.MARKED
+        runners = [
+            runner for pair in zip(self.backward, self.forward, strict=True) for runner in pair
+        ]
+        for runner in runners[-2:]:
+            runner.stop()
+        track = Track.from_estimates(status, estimates, ready, _one_record(runners))
+        track.seconds = sum(runner.seconds for runner in runners)
+        track.failure = next((str(runner.failure) for runner in runners if runner.failure), None)
         return track
+
+
+def _one_record(runners: list[Runner]) -> list[Neuron] | None:
+    """The neurons of all passes, with each mark's once."""
+    records = [runner.neurons for runner in runners if runner.neurons is not None]
+    if len(records) < 2:
+        return records[0] if records else None
+    neurons: list[Neuron] = []
+    marks: dict[int, int] = {}  # frame: index in `neurons`
+    for record in records:
+        places: list[int] = []
+        for neuron in record:
+            place = marks.setdefault(neuron.frame, len(neurons)) if neuron.marked else len(neurons)
+            if place == len(neurons):
+                parents = {places[parent]: share for parent, share in neuron.parents.items()}
+                neurons.append(replace(neuron, parents=parents))
+            else:
+                neurons[place].votes += neuron.votes
+            places.append(place)
+    return neurons
+
+
+def _by_frame(
+    scenario: Scenario,
+    seed: int,
+    source: Source,
+    wanted: range,
+    log: Deliveries,
+    tracks: dict[str, Track],
+    reference: Reference | None,
+) -> Run:
+    """From a row for each delivery to a row for each frame that was asked for."""
+    numbers = np.array(log.frames[: len(log)], dtype=np.int64)
+    times, arrivals = np.array(log.times[: len(log)]), np.array(log.arrivals)
+    is_second = np.diff(numbers, prepend=-1) == 0
+    rows = np.flatnonzero(~is_second & ((numbers - wanted.start) % wanted.step == 0))
+    xy, hidden = (reference or Reference.from_marks({})).at(numbers[rows])
+    run = Run(
+        scenario, seed, source.shape, numbers[rows], times[rows], arrivals[rows], xy, hidden,
+        {name: track.at(rows) for name, track in tracks.items()}, timed=source.timed,
+    )  # fmt: skip
+    if is_second.any():
+        present = np.append(is_second, False)[rows + 1]
+        seconds = np.where(present, rows + 1, rows)
+        run.field_times = np.where(present, times[seconds], np.nan)
+        for name, track in tracks.items():
+            run.tracks[name].second_field = track.at(seconds)
+    return run

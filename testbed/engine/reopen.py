@@ -5,12 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from rbfcore.errors import InputError
-from testbed.engine.finished import NO_PICTURE
-from testbed.footage import open_footage
+from testbed.engine.sequence import open_recording
 from testbed.footage.verify import difference
-from testbed.io.saved_run import SavedRun
 from testbed.model.run import Run
-from testbed.model.settings import PHOTOGRAPHS
+from testbed.model.settings.recording import Recording
+from testbed.model.settings.scene import PHOTOGRAPHS
 from testbed.model.source import Source
 from testbed.world import Scene
 
@@ -20,13 +19,13 @@ def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
     scenario = run.scenario
     if video is not None:
         source = _fitting(run, Path(video))
-        if run.shape != NO_PICTURE and (found := difference(run, source)):
+        if run.shape and (found := difference(run, source)):
             raise InputError(f"{video} is not the footage of this run of {scenario.name}: {found}")
         return source
     if scenario.recording:
-        closed = isinstance(run, SavedRun) or run.shape == NO_PICTURE
-        return None if closed else _fitting(run, scenario.recording.video)
-    if not isinstance(run, SavedRun):
+        own = None if run.from_file else scenario.recording.video
+        return _fitting(run, own) if own else None
+    if not run.from_file:
         return Scene(scenario, run.seed)
     if scenario.target.picture or scenario.background.photo not in (None, *PHOTOGRAPHS):
         return None
@@ -44,8 +43,9 @@ def require_footage(run: Run, video: Path | str | None = None) -> Source:
 
 
 def _fitting(run: Run, video: Path) -> Source:
-    source = open_footage(video)
-    if run.shape not in (source.shape, NO_PICTURE):
+    recording = run.scenario.recording or Recording()
+    source = open_recording(recording.model_copy(update={"video": video, "fps": None}))
+    if run.shape and run.shape != source.shape:
         theirs, ours = ("{1}×{0}".format(*shape) for shape in (source.shape, run.shape))
         raise InputError(f"{video} is {theirs}, but the run was made on {ours} footage")
     return source

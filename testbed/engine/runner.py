@@ -1,139 +1,122 @@
-"""Stands between the clock and one tracker: guards the frames, and records the answers."""
+"""One tracker on its way from one mark: hands it the frames, and records its answers."""
 
 import math
 from array import array
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Container, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from time import perf_counter
-from typing import Any
 
 import numpy as np
 
 from rbfcore.errors import InputError
-from rbfcore.tracker import Estimate, NetworkTracker, Point, Tracker
-from rbfcore.window import check_mark
+from rbfcore.tracker import Estimate, Image, NetworkTracker, Neuron, Point
 from testbed.model.source import Frame
-from testbed.model.track import Status, Track
-from testbed.parts.loading import describe
+from testbed.trackers.building import Built
+from testbed.trackers.outside import TrackerError
+
+Mark = tuple[Frame, Point]
 
 _NOTHING = Estimate(math.nan, math.nan)
-_FARTHEST = 1e9  # pixels; beyond this an answer is nonsense, and its statistics overflow
+COLUMNS = len(_NOTHING)
 
 
-class TrackerError(InputError):
-    """A tracker raised, or gave an answer that is no position."""
+class Runner:
+    """`row` is that of its mark. Until it is started, and after it is stopped, it has no answer."""
 
-
-class Follower:
-    """Follows `point` with one of our own trackers, which read only the windows they need."""
-
-    def __init__(self, name: str, tracker: Any, point: Point, takes_time: bool = True) -> None:
-        self.name, self.takes_time = name, takes_time
-        self._tracker, self._point = tracker, point
+    def __init__(
+        self, mark: Mark, row: int, hidden: Container[int] = (), takes_time: bool = True
+    ) -> None:
+        self.mark, self.row, self.takes_time = mark, row, takes_time
+        self.neurons: list[Neuron] | None = None
+        self.seconds = 0.0  # inside the tracker's updates
+        self.failure: InputError | None = None
+        self.raises = True  # or else a failure only ends its answers
+        self._hidden = hidden
+        self._tracker: Built | None = None
+        self._is_ours = self._colour = self._counts_fields = False
         self._rows, self._estimates, self._ready = array("q"), array("d"), array("d")
-        self._seconds = 0.0
-
-    @property
-    def started(self) -> bool:
-        return bool(self._rows)
 
     @property
     def size(self) -> int:
-        return self._tracker.size
+        return self._tracker.size if self._tracker else 1
 
-    def start(self, frame: Frame) -> None:
-        self._tracker.start(frame.image, self._point, frame.number, frame.time)
-        self._record_start(frame)
+    def start(self, tracker: Built, lessons: Iterable[Mark] = ()) -> None:
+        """`lessons` are further marks, of which a network makes exact neurons."""
+        if isinstance(tracker, NetworkTracker):
+            self._is_ours = is_network = True
+        else:
+            is_network, self._colour = tracker.is_network, tracker.colour
+        # A network predicts by frame numbers, so it must count fields as frames.
+        self._counts_fields = is_network and self.mark[0].second_field is not None
+        for frame, point in lessons if is_network else ():
+            tracker.teach(self._picture(frame), point, self._number(frame))
+        self._start(tracker)
+        self._tracker = tracker
 
     def process(self, row: int, frame: Frame) -> float:
         """Update the tracker, and return the wall time that it took."""
-        estimate, seconds = self._update(frame)
+        if self.failure:
+            return 0.0
+        estimate, seconds = None, 0.0
+        if tracker := self._tracker:
+            try:
+                picture, number, began = self._picture(frame), self._number(frame), perf_counter()
+                estimate = tracker.update(picture, number, frame.time)
+                seconds = perf_counter() - began if self._is_ours else tracker.seconds  # type: ignore[union-attr]
+                if estimate and frame.number in self._hidden:
+                    self._start(tracker)  # it may have learned something that is not the tag
+                    estimate = None
+            except TrackerError as error:
+                self.fail(error)
+                return 0.0
         self._rows.append(row)
         self._estimates.extend(estimate or _NOTHING)
-        self._seconds += seconds
+        self.seconds += seconds
         return seconds
 
     def publish(self, time: float) -> None:
         """Answers come out in the order in which they were computed."""
         self._ready.append(time)
 
-    def track(self, length: int) -> Track:
-        rows = np.asarray(self._rows)
-        estimates, ready = np.full((length, len(_NOTHING)), np.nan), np.full(length, np.nan)
-        estimates[rows] = np.reshape(self._estimates, (-1, len(_NOTHING)))
-        # A mark is exact, and its pose is the origin, in whatever the tracker measures.
-        measured = ~np.isnan(estimates[:, 2:]).all(axis=0)
-        estimates[0, 2:] = np.where(measured, (0, 0, 1), np.nan)
-        ready[rows] = self._ready
-        status = np.full(length, Status.MISSED, np.uint8)
-        status[rows] = np.where(np.isnan(estimates[rows, 0]), Status.LOST, Status.TRACKED)
-        status[0] = Status.MARKED
-        neurons = self._tracker.neurons if isinstance(self._tracker, NetworkTracker) else None
-        return Track.from_estimates(status, estimates, ready, neurons, self._seconds)
+    def fail(self, error: InputError) -> None:
+        self.failure = error
+        if self.raises:
+            raise error
 
-    def _update(self, frame: Frame) -> tuple[Estimate | None, float]:
-        began = perf_counter()
-        return self._tracker.update(frame.image, frame.number, frame.time), perf_counter() - began
+    def stop(self) -> None:
+        """Keep the tracker's record, and let go of it."""
+        tracker, self._tracker = self._tracker, None
+        with suppress(TrackerError):
+            self.neurons = tracker.neurons if tracker else self.neurons
+        if tracker and self.neurons and self._counts_fields:
+            first = self.mark[0].number
+            self.neurons = [replace(n, frame=first + (n.frame - first) // 2) for n in self.neurons]
 
-    def _record_start(self, frame: Frame) -> None:
-        self._rows.append(0)
-        self._estimates.extend(Estimate(*self._point))
-        self._ready.append(frame.time)
+    def forget_picture(self) -> None:
+        """Only the mark's place is needed from now on."""
+        frame, point = self.mark
+        self.mark = Frame(frame.number, frame.time, np.empty((0, 0))), point
 
+    def answers(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """For `count` rows from its mark on: the estimates, and when each was ready, if it was."""
+        estimates, ready = np.full((count, COLUMNS), np.nan), np.full(count, np.nan)
+        # A mark is exact, and its pose is the origin.
+        estimates[0], ready[0] = (*self.mark[1], 0, 0, 1), self.mark[0].time
+        rows = np.asarray(self._rows)[: len(self._ready)] - self.row
+        rows = rows[rows < count]
+        estimates[rows] = np.reshape(self._estimates, (-1, COLUMNS))[: len(rows)]
+        ready[rows] = self._ready[: len(rows)]
+        return estimates, ready
 
-class OutsideFollower(Follower):
-    """Follows with anyone's tracker, which gets its own read-only copy of each whole frame."""
+    def _start(self, tracker: Built) -> None:
+        frame, point = self.mark
+        tracker.start(self._picture(frame), point, frame.number, frame.time)
 
-    @property
-    def size(self) -> int:
-        return 1
+    def _picture(self, frame: Frame) -> Image:
+        return frame.colour if self._colour and frame.colour is not None else frame.image
 
-    def start(self, frame: Frame) -> None:
-        check_mark(frame.image, self._point)
-        image = _private_copy(frame)
-        with self._blamed(frame):
-            self._tracker.start(image, self._point)
-        self._record_start(frame)
-
-    def _update(self, frame: Frame) -> tuple[Estimate | None, float]:
-        image = _private_copy(frame)
-        with self._blamed(frame):
-            began = perf_counter()
-            answer = self._tracker.update(image)
-            seconds = perf_counter() - began
-        return None if answer is None else self._position(answer, frame), seconds
-
-    def _position(self, answer: Any, frame: Frame) -> Estimate:
-        try:
-            x, y = answer[0], answer[1]
-            if not isinstance(answer, bytes) and abs(x) < _FARTHEST and abs(y) < _FARTHEST:
-                known = answer if isinstance(answer, Estimate) else (x, y)
-                return Estimate(*map(float, known))
-        except (TypeError, ValueError, LookupError):
-            pass
-        shown = " ".join(repr(answer).split())[:60]
-        raise TrackerError(
-            f"tracker {self.name} returned {shown} at frame {frame.number}: "
-            "update must give finite (x, y), or None when lost"
-        )
-
-    @contextmanager
-    def _blamed(self, frame: Frame) -> Iterator[None]:
-        try:
-            yield
-        except (Exception, SystemExit) as error:
-            problem = f"tracker {self.name} failed at frame {frame.number}: {describe(error)}"
-            raise TrackerError(problem) from error
-
-
-def follower(name: str, tracker: Tracker | NetworkTracker, point: Point) -> Follower:
-    # A user's subclass of our tracker is still the user's code, so go by where it was written.
-    written_here = type(tracker).__module__.startswith(("rbfcore.", "testbed."))
-    ours = written_here and isinstance(tracker, NetworkTracker)
-    return (Follower if ours else OutsideFollower)(name, tracker, point)
-
-
-def _private_copy(frame: Frame) -> np.ndarray:
-    image = frame.image[:, :].copy()
-    image.flags.writeable = False
-    return image
+    def _number(self, frame: Frame) -> int:
+        if self._counts_fields:
+            return 2 * frame.number - self.mark[0].number + frame.field
+        return frame.number

@@ -1,37 +1,36 @@
 """Scoring many trackers on one scene or clip, on equal terms."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from rbfcore.errors import InputError
-from rbfcore.tracker import Point, Tracker
 from testbed.engine.export import export_scene
-from testbed.engine.passes import follow_marks
-from testbed.engine.simulation import Subject, open_scenario, run_trackers
+from testbed.engine.sequence import open_scenario
+from testbed.engine.simulation import run_trackers
 from testbed.measures.error import Score, score
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
-from testbed.model.settings import Clock
-from testbed.model.source import Frame
+from testbed.model.settings.protocol import Clock
+from testbed.model.source import Frame, Source
 from testbed.model.track import Status
-from testbed.trackers.registry import ORACLE, OWN, build_tracker, named
+from testbed.trackers.building import DEFAULT_TIMEOUT
 
 H264_CRF = 23  # x264's own default
 
 
 @dataclass(frozen=True)
-class Terms:
+class Protocol:
     """With neither kind of marks, trackers get the first position alone."""
 
     h264: bool = False
     mark_count: int | None = None  # evenly spaced
     mark_every: int | None = None  # frames
+    timeout: float = DEFAULT_TIMEOUT
 
     def marks(self, reference: Reference) -> Reference:
         if self.mark_every:
@@ -40,7 +39,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Result:
     score: Score
     seconds: float  # a frame, inside the tracker
     covered: float | None  # share of answers within twice their stated uncertainty
@@ -63,73 +62,51 @@ def find_clips(folder: Path) -> dict[str, tuple[Path, Path]]:
     return clips
 
 
-def contest(scenario: Scenario, seed: int, terms: Terms) -> dict[str, Standing]:
+def benchmark(scenario: Scenario, seed: int, protocol: Protocol) -> dict[str, Result]:
     """The clock is made perfect, since latency would hide what the trackers can do."""
     perfect = Clock(frames=scenario.clock.frames, fps=scenario.clock.fps)
     scenario = scenario.model_copy(update={"clock": perfect})
     with TemporaryDirectory() as folder:
-        if terms.h264 and not scenario.recording:
+        if protocol.h264 and not scenario.recording:
             files = Path(folder, "clip.mp4"), Path(folder, "reference.csv")
             export_scene(scenario, seed, *files, H264_CRF)
             scenario = scenario.on_video(*files)
-        opened = open_scenario(scenario, seed)
-        subject = _Drawn(opened.source, opened.reference, opened.step)
-        run = _run(scenario, seed, subject, terms.marks(subject.reference))
-    return {name: _standing(run, name) for name in named(scenario.trackers)}
-
-
-class _Drawn(Subject):
-    """Whole frames, so that no tracker is charged for drawing."""
-
-    def frames(self) -> Iterator[Frame]:
-        return (frame._replace(image=frame.image[:, :]) for frame in super().frames())
-
-
-class _Restarted:
-    """The fair way for a tracker that takes one mark to use several."""
-
-    def __init__(self, trackers: Iterable[Tracker], marks: dict[int, Point | None]) -> None:
-        self._trackers, self._marks, self._row = iter(trackers), marks, 0
-
-    def start(self, image: np.ndarray, point: Point) -> None:
-        self._tracker = next(self._trackers)
-        self._tracker.start(image, point)
-
-    def update(self, image: np.ndarray) -> Sequence[float] | None:
-        self._row += 1
-        if point := self._marks.get(self._row):
-            self.start(image, point)
-        return point or self._tracker.update(image)
-
-
-def _run(scenario: Scenario, seed: int, subject: Subject, marks: Reference) -> Run:
-    # A few frames first, so that loading their code is not in the trackers' times.
-    first = subject.reference.frames.item(0)
-    opening = subject.reference.between(first, first + 3 * subject.step)
-    run_trackers(scenario, seed, replace(subject, reference=opening))
-    if len(marks.frames) == 1:
-        return run_trackers(scenario, seed, subject)
-
-    aspect = subject.source.pixel_aspect
-    makers = {
-        name: partial(build_tracker, spec, scenario, aspect)
-        for name, spec in named(scenario.trackers).items()
-        if name != ORACLE
+        sequence = open_scenario(scenario, seed)
+        sequence = replace(sequence, source=_Whole(sequence.source))
+        # A few frames first, so that loading their code is not in the trackers' times.
+        first = sequence.numbers.start
+        opening = sequence.reference.between(first, first + 3 * sequence.step)
+        run_trackers(scenario, seed, replace(sequence, reference=opening), timeout=protocol.timeout)
+        marks = protocol.marks(sequence.reference)
+        several = marks if len(marks.frames) > 1 else None
+        run = run_trackers(scenario, seed, sequence, marks=several, timeout=protocol.timeout)
+    return {
+        name: _result(run, name) for name in (scenario.tracker(s).name for s in scenario.trackers)
     }
-    by_row = {(frame - first) // subject.step: point for frame, point in marks.marks().items()}
-    built = {n: _Restarted(iter(make, None), by_row) for n, make in makers.items() if n not in OWN}
-    run = run_trackers(scenario.with_trackers(), seed, subject, built=built)
-    for name in built:
-        run.tracks[name].status[list(by_row)] = Status.MARKED
-    frames = range(first, run.frames.item(-1) + 1, subject.step)
-    for name in makers.keys() - built.keys():
-        run.tracks |= follow_marks(subject.source, {name: marks}, makers[name], frames).tracks  # type: ignore[arg-type]
-    return run
 
 
-def _standing(run: Run, name: str) -> Standing:
+class _Whole:
+    """A source whose frames are drawn whole, so that no tracker is charged for drawing."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.shape, self.pixel_aspect = source.shape, source.pixel_aspect
+        self.timed, self.expected_frames = source.timed, source.expected_frames
+
+    def frames(self, start: int = 0, stop: int | None = None, step: int = 1) -> Iterator[Frame]:
+        return map(_drawn, self._source.frames(start, stop, step))
+
+    def pick(self, numbers: Iterable[int]) -> Iterator[Frame]:
+        return map(_drawn, self._source.pick(numbers))
+
+
+def _drawn(frame: Frame) -> Frame:
+    return frame._replace(image=frame.image[:, :])
+
+
+def _result(run: Run, name: str) -> Result:
     track = run.tracks[name]
     error = np.abs(track.xy - run.reference).sum(axis=1)
     stated = (track.status == Status.TRACKED) & ~np.isnan(error + track.uncertainty)
     covered = float((error <= 2 * track.uncertainty)[stated].mean()) if stated.any() else None
-    return Standing(score(run, name), track.seconds / max(len(run.frames) - 1, 1), covered)
+    return Result(score(run, name), track.seconds / max(len(run.frames) - 1, 1), covered)

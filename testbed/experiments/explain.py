@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from rbfcore.errors import InputError
 from testbed.engine.simulation import simulate
 from testbed.experiments.true_births import replay_with_true_births
@@ -13,8 +11,8 @@ from testbed.measures.lineage import Lineage, lineage
 from testbed.measures.onset import Onset
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
-from testbed.model.settings import Target
-from testbed.trackers.registry import contestants
+from testbed.model.settings.scene import Target
+from testbed.trackers.registry import without_oracle
 
 # Each cause, and the settings that take it away.
 CAUSES: dict[str, dict[str, object]] = {
@@ -72,10 +70,10 @@ class Explanation:
 
 def explain_record(run: Run) -> Explanation:
     """What the run's own record says, with no replay."""
-    if np.isnan(run.reference).all():
+    if not run.has_reference:
         raise InputError("this run has no reference, so nothing says where its neurons belonged")
     found = scores(run)
-    names = contestants(found)
+    names = without_oracle(found)
     diagnoses = {}
     for name in names:
         by_drift = found[name].onset.frame is None and (
@@ -86,10 +84,14 @@ def explain_record(run: Run) -> Explanation:
 
 
 def explain(
-    scenario: Scenario, seed: int = 0, progress: Callable[[int], None] | None = None
+    scenario: Scenario,
+    seed: int = 0,
+    progress: Callable[[int], None] | None = None,
+    *,
+    timeout: float | None = None,
 ) -> Explanation:
     """Run a scenario, and replay it for each tracker that diverged. `progress` counts frames."""
-    run = simulate(scenario, seed, progress)
+    run = simulate(scenario, seed, progress, timeout=timeout)
     diagnoses = explain_record(run).trackers
     diverged = [name for name, each in diagnoses.items() if each.onset.frame is not None]
 
@@ -97,7 +99,7 @@ def explain(
         return _compare(cause, diagnoses[name], score(replayed, name), int(run.frames[-1]))
 
     for cause, without in _removals(run).items() if diverged else ():
-        replayed = simulate(without, seed, progress)
+        replayed = simulate(without, seed, progress, timeout=timeout)
         for name in diverged:
             diagnoses[name].causes.append(compare(cause, replayed, name))
     for name in diverged:

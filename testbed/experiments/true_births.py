@@ -1,17 +1,22 @@
 """A labelled replay: the paper's tracker, with each new neuron put on the reference."""
 
-from rbfcore.paper import RbfSettings, RbfTracker
+from functools import partial
+
+from rbfcore.paper import RbfTracker
+from rbfcore.paper.settings import RbfSettings
 from rbfcore.tracker import Point
-from testbed.engine.simulation import open_scenario, run_trackers
+from testbed.engine.sequence import open_scenario
+from testbed.engine.simulation import run_trackers
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
+from testbed.trackers.registry import TrackerPart
 
 
 class _GuidedTracker(RbfTracker):
     """It still decides for itself when to learn, and its answers are still its own."""
 
-    def __init__(self, settings: RbfSettings, reference: Reference) -> None:
+    def __init__(self, reference: Reference, settings: RbfSettings = RbfSettings()) -> None:
         super().__init__(settings)
         self._tags = reference.marks()
 
@@ -21,6 +26,8 @@ class _GuidedTracker(RbfTracker):
 
 def replay_with_true_births(scenario: Scenario, seed: int) -> Run:
     """The run of `rbf` had it never misplaced a neuron. It sees the truth, so it is no score."""
-    subject = open_scenario(scenario, seed)
-    guided = _GuidedTracker(scenario.rbf, subject.reference)
-    return run_trackers(scenario.with_trackers(), seed, subject, built={"rbf": guided})
+    sequence = open_scenario(scenario, seed)
+    guided = TrackerPart.of(
+        partial(_GuidedTracker, sequence.reference, scenario.tracker("rbf").settings)
+    )
+    return run_trackers(scenario.with_trackers(), seed, sequence, trackers={"rbf": guided})

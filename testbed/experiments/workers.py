@@ -4,8 +4,6 @@ import gc
 import os
 import signal
 import sys
-import threading
-import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import ExitStack
@@ -16,6 +14,7 @@ import loky
 
 from rbfcore.errors import InputError
 from testbed.parts.extras import require_extra
+from testbed.parts.processes import leave_with
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -96,10 +95,4 @@ def _prepare_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.stdout = sys.stderr
     gc.freeze()  # the libraries just loaded are no garbage, and slow to look through
-
-    def leave_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    threading.Thread(target=leave_with_parent, daemon=True).start()
+    leave_with(parent)

@@ -4,8 +4,8 @@ from collections import deque
 
 from rbfcore.errors import InputError
 from testbed.model.reference import Reference
-from testbed.model.settings import Recording
-from testbed.model.source import Source
+from testbed.model.settings.recording import Recording
+from testbed.model.source import Frame, Source
 
 
 def has_frame(source: Source, number: int) -> bool:
@@ -19,6 +19,12 @@ def last_frame(source: Source, absent: int) -> int:
         start, back = max(start - back, 0), 4 * back
         if (last := deque(source.frames(start), 1)) or not start:
             return last[0].number if last else 0
+
+
+def first_frame(recording: Recording, source: Source) -> Frame:
+    for frame in source.pick([recording.start]):
+        return frame
+    raise starts_too_late(recording, source)
 
 
 def starts_too_late(recording: Recording, source: Source) -> InputError:

@@ -12,14 +12,14 @@ from rbfcore.window import check_features, read_window
 from testbed.model.run import Run
 from testbed.model.source import Source
 
-LEAST_LIKENESS = 0.8  # a correlation
+LEAST_CORRELATION = 0.8
 _MOST_NEURONS = 8
 _SLACK = 3  # pixels by which a patch may lie off centre
 
 
 def difference(run: Run, source: Source) -> str | None:
     """What shows that this footage, which has the run's size, is not the run's."""
-    neurons = _witnesses(run)
+    neurons = _samples(run)
     times = dict(zip(run.frames.tolist(), run.times.tolist(), strict=True))
     recording, last = run.scenario.recording, int(run.frames[-1])
     own_times = run.timed and source.timed and not (recording and recording.fps)
@@ -29,14 +29,14 @@ def difference(run: Run, source: Source) -> str | None:
     for frame in source.pick({last, *(neuron.frame for neuron in neurons)}):
         reached = frame.number
         for neuron in neurons:
-            if neuron.frame == reached and likeness(neuron, frame.image) < LEAST_LIKENESS:
+            if neuron.frame == reached and correlation(neuron, frame.image) < LEAST_CORRELATION:
                 return f"frame {reached} shows something else at ({neuron.x:.0f}, {neuron.y:.0f})"
         if own_times and abs(frame.time - times.get(reached, frame.time)) > slack:
             return f"frame {reached} is at {frame.time:.3f} s, not {times[reached]:.3f} s"
     return f"it ends before frame {last}" if reached < last else None
 
 
-def likeness(neuron: Neuron, image: Image) -> float:
+def correlation(neuron: Neuron, image: Image) -> float:
     """The best correlation of a neuron's patch with the picture where it was taken.
 
     A patch is some crop about the neuron, which the picture's edge may have cut off.
@@ -64,7 +64,7 @@ def _detail(patch: np.ndarray) -> np.ndarray:
     return detail / (np.linalg.norm(detail) or 1)
 
 
-def _witnesses(run: Run) -> list[Neuron]:
+def _samples(run: Run) -> list[Neuron]:
     """A few marked neurons from all through the run. Featureless ones prove nothing."""
     marked = [n for track in run.tracks.values() for n in track.neurons or [] if n.marked]
     marked.sort(key=lambda neuron: neuron.frame)

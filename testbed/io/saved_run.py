@@ -11,16 +11,17 @@ from pydantic import BaseModel, Field, NonNegativeInt, ValidationError
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Neuron
+from testbed.io.archive import Archive, open_archive
 from testbed.io.reading import reading, require_file
-from testbed.io.writing import inputs_of, writing
+from testbed.io.writing import writing
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
 from testbed.model.track import Status, Track
 
-FORMAT, VERSION = "rbftrack run", 1
+FORMAT, VERSION = "rbftrack run", 2
 MAX_UNPACKED = 2**30  # bytes: ten points over two million frames
 MAX_HEADER = 64 * 2**20  # bytes of JSON, which swells when it is parsed
-_HEADER = "run.json"
+_HEADER, _FIELD = "run.json", "second_field/"
 _LARGEST = 1e15  # far beyond any frame, time or position; statistics overflow on much more
 
 # Each array's kind of number, and its shape after the axis of frames.
@@ -33,10 +34,6 @@ _TRACK_ARRAYS: Layout = {
     "status": ("u", ()), "xy": ("f", (2,)), "uncertainty": ("f", ()),
     "angle": ("f", ()), "scale": ("f", ()), "ready": ("f", ()),
 }  # fmt: skip
-
-
-class SavedRun(Run):
-    """A run from a file. Anyone may have written it, so the files that it names stay closed."""
 
 
 class _NeuronEntry(BaseModel, from_attributes=True, allow_inf_nan=False):
@@ -52,6 +49,7 @@ class _TrackEntry(BaseModel):
     name: str
     seconds: float
     neurons: list[_NeuronEntry] | None
+    failure: str | None = None
 
 
 class _Header(BaseModel):
@@ -59,25 +57,31 @@ class _Header(BaseModel):
     version: int
     scenario: Scenario
     seed: NonNegativeInt
-    shape: tuple[NonNegativeInt, NonNegativeInt]
+    shape: tuple[NonNegativeInt, NonNegativeInt] | None
     cut_short: str | None
     timed: bool
+    notes: list[str] = []
     tracks: list[_TrackEntry] = Field(min_length=1)
 
 
 def save_run(run: Run, path: Path | str, *, force: bool = False) -> None:
     arrays = {name: getattr(run, name) for name in _RUN_ARRAYS}
-    entries = []
-    for index, (name, track) in enumerate(run.tracks.items()):
-        arrays |= {f"track{index}/{field}": getattr(track, field) for field in _TRACK_ARRAYS}
+    if run.field_times is not None:
+        arrays["field_times"] = run.field_times
+    for index, track in enumerate(run.tracks.values()):
+        for folder, each in (
+            (f"track{index}/", track),
+            (f"track{index}/{_FIELD}", track.second_field),
+        ):
+            arrays |= {folder + name: getattr(each, name) for name in _TRACK_ARRAYS if each}
         for born, neuron in enumerate(track.neurons or []):
             arrays[f"track{index}/neuron{born}"] = neuron.patch
-        entries.append({"name": name, "seconds": track.seconds, "neurons": track.neurons})
+    entries = [vars(track) | {"name": name} for name, track in run.tracks.items()]
     header = _Header.model_validate(
-        vars(run) | {"format": FORMAT, "version": VERSION} | {"tracks": entries}
+        vars(run) | {"format": FORMAT, "version": VERSION, "tracks": entries}
     )
     with (
-        writing(Path(path), inputs_of(run.scenario), force) as draft,
+        writing(Path(path), run.scenario.inputs(), force) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
         archive.writestr(_HEADER, json.dumps(header.model_dump(), default=str))
@@ -86,81 +90,89 @@ def save_run(run: Run, path: Path | str, *, force: bool = False) -> None:
                 np.save(file, array, allow_pickle=False)
 
 
-def load_run(path: Path | str) -> SavedRun:
+def load_run(path: Path | str) -> Run:
     """Open a saved run. No code is run, and no other file is opened."""
     path = Path(path)
     with reading(path, "a saved run"):
         require_file(path)
         if not zipfile.is_zipfile(path):
             raise ValueError("it was not written by --save, or it is cut short")
-        with zipfile.ZipFile(path) as archive:
-            _check_archive(archive)
-            try:
-                return _read_run(archive, _read_header(archive))
-            except ValidationError as error:
-                first = error.errors()[0]
-                raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
+        with open_archive(path) as archive:
+            if _HEADER not in archive.names:
+                raise ValueError("it was not written by --save")
+            archive.check_size(archive.names, MAX_UNPACKED)
+            header = _read_header(archive, path)
+            run = _read_run(archive, header)
+    return _from_version_1(run) if header.version == 1 else run
 
 
-def _check_archive(archive: zipfile.ZipFile) -> None:
-    members = archive.infolist()
-    if _HEADER not in archive.namelist():
-        raise ValueError("it was not written by --save")
-    # Other methods are unpacked whole, whatever size the archive claims for them.
-    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
-        raise ValueError("it is compressed in an unusual way")
-    for what, size, limit in (
-        ("it", sum(member.file_size for member in members), MAX_UNPACKED),
-        (_HEADER, archive.getinfo(_HEADER).file_size, MAX_HEADER),
-    ):
-        if size > limit:
-            raise ValueError(
-                f"{what} unpacks to {size >> 20:,} MiB, over the {limit >> 20:,} allowed"
-            )
-
-
-def _read_header(archive: zipfile.ZipFile) -> _Header:
-    with archive.open(_HEADER) as file:
-        data = json.loads(file.read(MAX_HEADER))
-    if isinstance(data, dict) and data.get("version", VERSION) != VERSION:
+def _read_header(archive: Archive, path: Path) -> _Header:
+    data = json.loads(archive.read(_HEADER, MAX_HEADER))
+    if isinstance(data, dict) and data.get("version", VERSION) not in range(1, VERSION + 1):
         raise InputError(
-            f"{archive.filename} is a saved run of version {data['version']!r:.20}, and this "
-            f"release reads version {VERSION}: upgrade rbftrack"
+            f"{path} is a saved run of version {data['version']!r:.20}, and this "
+            f"release reads up to version {VERSION}: upgrade rbftrack"
         )
-    return _Header.model_validate(data)
+    try:
+        return _Header.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from error
 
 
-def _read_run(archive: zipfile.ZipFile, header: _Header) -> SavedRun:
+def _from_version_1(run: Run) -> Run:
+    """It told a hidden mark by an uncertainty of 0, and finished tracks by a size of 0×0."""
+    for track in run.tracks.values():
+        hidden = (track.status == Status.LOST) & (track.uncertainty == 0)
+        track.status[hidden], track.uncertainty[hidden] = Status.HIDDEN, np.nan
+    if run.shape == (0, 0):
+        run.shape, run.scenario = None, run.scenario.with_settings({"recording.video": None})
+        for track in run.tracks.values():  # an absent row counts as lost
+            track.status[track.status == Status.MISSED], track.ready = Status.LOST, run.times
+    return run
+
+
+def _read_run(archive: Archive, header: _Header) -> Run:
     frames = _read_array(archive, "frames")
     if frames.ndim != 1 or not len(frames) or (np.diff(frames) <= 0).any():
         raise ValueError("its frame numbers don't rise")
-    tracks = {
-        entry.name: _read_track(archive, f"track{index}/", entry, len(frames))
-        for index, entry in enumerate(header.tracks)
-    }
-    return SavedRun(
+    interlaced = "field_times.npy" in archive.names
+    layout = {**_RUN_ARRAYS, "field_times": ("f", ())} if interlaced else _RUN_ARRAYS
+    tracks = {}
+    for index, entry in enumerate(header.tracks):
+        folder = f"track{index}/"
+        tracks[entry.name] = track = _read_track(archive, folder, len(frames))
+        track.seconds, track.failure = entry.seconds, entry.failure
+        if entry.neurons is not None:
+            track.neurons = _read_neurons(archive, folder, entry.neurons)
+        if interlaced:
+            track.second_field = _read_track(archive, folder + _FIELD, len(frames))
+    return Run(
         header.scenario, header.seed, header.shape,
-        **_read_arrays(archive, "", _RUN_ARRAYS, len(frames)),
-        tracks=tracks, cut_short=header.cut_short, timed=header.timed,
+        **_read_arrays(archive, "", layout, len(frames)),
+        tracks=tracks, cut_short=header.cut_short, timed=header.timed, notes=header.notes,
+        from_file=True,
     )  # fmt: skip
 
 
-def _read_track(archive: zipfile.ZipFile, folder: str, entry: _TrackEntry, length: int) -> Track:
+def _read_track(archive: Archive, folder: str, length: int) -> Track:
     arrays = _read_arrays(archive, folder, _TRACK_ARRAYS, length)
     if arrays["status"].max() > max(Status):
         raise ValueError(f"{folder}status holds an unknown status")
+    return Track(**arrays)
+
+
+def _read_neurons(archive: Archive, folder: str, entries: list[_NeuronEntry]) -> list[Neuron]:
     neurons = []
-    for born, neuron in enumerate(entry.neurons or []):
+    for born, entry in enumerate(entries):
         patch = _read_array(archive, f"{folder}neuron{born}")
         if patch.ndim != 2 or not patch.size or patch.dtype.kind not in "fiu":
             raise ValueError(f"{folder}neuron{born} is no picture")
-        neurons.append(Neuron(patch=patch, **neuron.model_dump()))
-    return Track(**arrays, neurons=entry.neurons and neurons, seconds=entry.seconds)  # type: ignore[arg-type]
+        neurons.append(Neuron(patch=patch, **entry.model_dump()))
+    return neurons
 
 
-def _read_arrays(
-    archive: zipfile.ZipFile, folder: str, layout: Layout, length: int
-) -> dict[str, Any]:
+def _read_arrays(archive: Archive, folder: str, layout: Layout, length: int) -> dict[str, Any]:
     arrays = {name: _read_array(archive, folder + name) for name in layout}
     for name, (kind, shape) in layout.items():
         array = arrays[name]
@@ -171,6 +183,6 @@ def _read_arrays(
     return arrays
 
 
-def _read_array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
-    with archive.open(f"{name}.npy") as file:
+def _read_array(archive: Archive, name: str) -> np.ndarray:
+    with archive.open(f"{name}.npy", MAX_UNPACKED) as file:
         return np.lib.format.read_array(file, allow_pickle=False)

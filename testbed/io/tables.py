@@ -11,7 +11,7 @@ import numpy as np
 from testbed.io.marks import UNNAMED
 from testbed.model.reference import Reference
 from testbed.model.run import Run
-from testbed.model.track import Status
+from testbed.model.track import Status, Track
 
 _STATUS_WORDS = {status.value: status.name.lower() for status in Status}
 # Some spreadsheets split rows at semicolons, so a cell may begin after one too.
@@ -20,20 +20,28 @@ _BLOCK = 4096  # rows turned into Python numbers at a time
 
 
 def track_lines(run: Run) -> Iterator[str]:
-    """A row for each frame. Several points follow one another, named in a last column."""
-    named = len(run.tracks) > 1
-    yield _header("frame,time,x,y,status,uncertainty,angle,scale", named)
-    times = run.times if run.timed else np.full(len(run.frames), np.nan)
+    """A row for each frame, or each field. Several points follow one another, named at the end."""
+    named, recording = len(run.tracks) > 1, run.scenario.recording
+    by_field = bool(recording and recording.fields)
+    yield _header("frame,time,x,y,status,uncertainty,angle,scale" + ",field" * by_field, named)
     for name, track in run.tracks.items():
-        end = _row_end(name, named)
-        columns = (run.frames, times, *track.xy.T, track.status)
-        columns += (track.uncertainty, track.angle, track.scale)
-        answered = np.flatnonzero(track.status != Status.MISSED)
-        for rows in np.array_split(answered, len(answered) // _BLOCK + 1):
-            block = zip(*(column[rows].tolist() for column in columns), strict=True)
-            for frame, time, x, y, status, doubt, angle, scale in block:
-                row = f"{frame},{time:.6f},{x:z.3f},{y:z.3f},{_STATUS_WORDS[status]}"
-                yield f"{row},{doubt:.3f},{angle:z.2f},{scale:.4f}".replace("nan", "") + end
+        table = _table(run, run.times, track, 0)
+        if by_field and track.second_field and run.field_times is not None:
+            table = np.vstack([table, _table(run, run.field_times, track.second_field, 1)])
+            table = table[np.argsort(table[:, 0], kind="stable")]
+        ends = [f",{field}" * by_field + _row_end(name, named) for field in (0, 1)]
+        for block in np.array_split(table, len(table) // _BLOCK + 1):
+            for frame, time, x, y, status, uncertainty, angle, scale, field in block.tolist():
+                row = f"{frame:.0f},{time:.6f},{x:z.3f},{y:z.3f},{_STATUS_WORDS[status]}"
+                row = f"{row},{uncertainty:.3f},{angle:z.2f},{scale:.4f}"
+                yield row.replace("nan", "") + ends[int(field)]
+
+
+def _table(run: Run, times: np.ndarray, track: Track, field: int) -> np.ndarray:
+    shown = times if run.timed else np.full(len(times), np.nan)
+    columns = (run.frames, shown, track.xy, track.status, track.uncertainty, track.angle)
+    table = np.column_stack([*columns, track.scale, np.full(len(times), field)])
+    return table[(track.status != Status.MISSED) & ~np.isnan(times)]
 
 
 def reference_lines(points: Mapping[str, Reference]) -> Iterator[str]:

@@ -10,22 +10,12 @@ from rbfcore.errors import InputError
 from testbed.io.drafts import draft_folder
 from testbed.io.reading import cause_of
 from testbed.io.suffixes import PICTURE_SUFFIXES
-from testbed.model.scenario import Scenario
-from testbed.trackers.registry import script_of
 
 VIDEO_SUFFIXES = (".mp4", ".mov")
 FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
 STANDARD_OUTPUT = Path("-")
 
 Paths = Iterable[Path | None]  # None stands for an option that was not given
-
-
-def inputs_of(scenario: Scenario) -> list[Path]:
-    """Every file that a scenario names."""
-    scripts = [*map(script_of, scenario.trackers)]
-    if scenario.name.endswith(".py"):
-        scripts.append(Path(scenario.name))
-    return [*scenario.files().values(), *filter(None, scripts)]
 
 
 def check_outputs(outputs: Paths, inputs: Paths = (), force: bool = False) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from testbed.engine.finished import stops_short
 from testbed.measures.onset import Onset, find_onset
 from testbed.model.run import Run
 from testbed.model.track import Status, Track
@@ -106,7 +105,8 @@ def score(run: Run, name: str) -> Score:
     steps = np.diff(found.offset, axis=0)
     steps = steps[~np.isnan(steps[:, 0])]
 
-    is_lost, processed = track.status == Status.LOST, track.status != Status.MISSED
+    processed = track.status != Status.MISSED
+    is_lost = processed & np.isnan(track.xy[:, 0])
     lost = int((is_lost & found.scored).sum())
     judged = found.scored | (run.hidden & ~np.isnan(run.arrivals))
     own_error = np.abs(track.xy - run.reference).sum(axis=1)
@@ -117,7 +117,7 @@ def score(run: Run, name: str) -> Score:
         scored=len(error),
         last_frame=int(run.frames[-1]),
         lost=lost,
-        continuous=not lost and stops_short(run, name) == (None, None),
+        continuous=not lost,
         neurons=None if track.neurons is None else len(track.neurons),
         onset=_divergence_onset(run, name, found),
         drift_onset=_onset(run, found, found.error),

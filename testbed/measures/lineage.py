@@ -57,11 +57,18 @@ def lineage(run: Run, name: str) -> Lineage | None:
         return Lineage(births, limit, None, [], [], 0.0)
     family = {first}
     for birth in births[first + 1 :]:
-        if family & birth.parents.keys():
+        if not family.isdisjoint(birth.parents):
             family.add(birth.number)
+    heirs: dict[int, Birth] = {}
+    for birth in births:
+        for parent, share in birth.parents.items():
+            if parent < birth.number and (
+                parent not in heirs or share > heirs[parent].parents[parent]
+            ):
+                heirs[parent] = birth
     line = [first]
-    while children := [birth for birth in births[line[-1] + 1 :] if line[-1] in birth.parents]:
-        line.append(max(children, key=lambda child: child.parents[line[-1]]).number)
+    while line[-1] in heirs:
+        line.append(heirs[line[-1]].number)
     tainted = sum(births[number].vote_share for number in family)
     return Lineage(births, limit, first, sorted(family - {first}), line, tainted)
 

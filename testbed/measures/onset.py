@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from testbed.model.settings import OnsetRule
+from testbed.model.settings.protocol import OnsetRule
 
 
 @dataclass(frozen=True)

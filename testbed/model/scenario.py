@@ -1,41 +1,33 @@
 """A scenario: with a seed, everything that fixes a run."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, field_serializer, field_validator, model_validator
 
-from rbfcore.anchored import AnchoredSettings
 from rbfcore.errors import InputError, unknown_name
-from rbfcore.paper import OracleSettings, RbfSettings
-from testbed.model.settings import (
-    PHOTOGRAPHS,
-    Background,
-    Camera,
-    Clock,
-    Decoy,
-    Marks,
-    Occlusion,
-    OnsetRule,
-    Recording,
-    Settings,
-    Target,
-)
+from testbed.model.settings.base import Settings
+from testbed.model.settings.camera import Camera
+from testbed.model.settings.protocol import Clock, Marks, OnsetRule
+from testbed.model.settings.recording import Recording
+from testbed.model.settings.scene import PHOTOGRAPHS, Background, Decoy, Occlusion, Target
+from testbed.parts.part import Code, Part
+from testbed.parts.text import folded, invalid_setting
+from testbed.trackers.registry import ORACLE, REGISTRY, TrackerPart, by_spec
 
-_SCENE_PARTS = ("target", "background", "camera", "occlusion", "decoy")
-_SCENE_CLOCK = ("clock.frames", "clock.fps")
-_FREE_TEXT = {
-    "target.picture", "background.photo", "recording.video", "recording.reference",
-    "recording.point",
-}  # fmt: skip
-_NOT_SETTINGS = {"version", "name", "trackers"}
+TrackerLike = str | Code | TrackerPart  # a spec as for --tracker, a class, a function or a partial
+
+_SCENE = {"target", "background", "camera", "occlusion", "decoy", "clock.frames", "clock.fps"}
 
 
 class Scenario(Settings):
-    """A synthetic scene, or with `recording` a video, and the trackers that run on it."""
+    """A synthetic scene, or with `recording` a video, and the trackers that run on it.
 
-    version: Literal[1] = 1
+    A registered tracker's name is a keyword too, for its settings: `rbf=RbfSettings(radius=2)`.
+    """
+
+    version: Literal[2] = 2
     name: str = "scenario"
     target: Target = Target()
     background: Background = Background()
@@ -45,106 +37,226 @@ class Scenario(Settings):
     recording: Recording | None = None
     marks: Marks = Marks()
     clock: Clock = Clock()
-    trackers: tuple[str, ...] = ("rbf", "anchored")
-    rbf: RbfSettings = RbfSettings()
-    oracle: OracleSettings = OracleSettings()
-    anchored: AnchoredSettings = AnchoredSettings()
+    trackers: tuple[str, ...] = ("rbf", "anchored")  # the specs of those that run
+    configured: tuple[TrackerPart, ...] = ()  # trackers that are more than a spec's defaults
     onset: OnsetRule = OnsetRule()
 
+    if TYPE_CHECKING:
+
+        def __init__(self, **settings: Any) -> None: ...
+
+    else:
+
+        def __getattr__(self, name: str) -> Any:
+            return self.tracker(name).settings if name in REGISTRY else super().__getattr__(name)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _gather_trackers(cls, data: Any) -> Any:
+        """Version 1 held the networks' settings under their names, as the keywords do."""
+        if not isinstance(data, dict):
+            return data
+        data = data | {"version": 2} if data.get("version") == 1 else dict(data)
+        parts = list(data.get("configured", ()))
+        for name in REGISTRY.keys() & data.keys():
+            given = data.pop(name)
+            parts.append({"spec": name, "arguments": getattr(given, "__dict__", given)})
+        if isinstance(data.get("trackers"), list | tuple):
+            data["trackers"], given = _specs_and_parts(data["trackers"])
+            parts += given
+        return data | {"configured": parts}
+
+    @field_validator("configured")
+    @classmethod
+    def _check_registered(cls, parts: Iterable[TrackerPart]) -> tuple[TrackerPart, ...]:
+        return _canonical(p.with_arguments(p.arguments) if p.is_registered else p for p in parts)
+
+    @field_serializer("configured")
+    def _with_defaults(self, _: object) -> list[TrackerPart]:
+        """A stored scenario must not change when a default does."""
+        return self._tracker_parts()
+
+    def tracker(self, spec: str) -> TrackerPart:
+        """The tracker of this spec, as it is set up here. No user's code is run."""
+        return next((part for part in self.configured if part.spec == spec), None) or by_spec(spec)
+
+    def roster(self) -> dict[str, TrackerPart]:
+        """The trackers that run, by name. The oracle always runs, and is last unless listed."""
+        by_name: dict[str, TrackerPart] = {}
+        taken = {*REGISTRY, *self._sections(), *(folded(name) for name in self._other_parts())}
+        for part in map(self.tracker, (*self.trackers, ORACLE)):
+            is_taken = not part.is_registered and part.name in taken
+            if is_taken or by_name.setdefault(part.name, part) != part:
+                raise InputError(f"two things would be called {part.name}: rename one class")
+        return by_name
+
     def settings(self) -> dict[str, Any]:
-        """Every setting that has an effect here, by the dotted key that `with_settings` takes."""
-        unused = {*_SCENE_PARTS, *_SCENE_CLOCK} if self.recording else {"recording"}
+        """Every setting, by the dotted key that `with_settings` takes. No user's code is run.
+
+        So of a user's part that was never loaded, only the arguments that were given are here.
+        """
+        return self.world_settings() | _arguments({p.name: p for p in self._tracker_parts()})
+
+    def world_settings(self) -> dict[str, Any]:
+        """What the trackers are tested on: all settings that have an effect here, but theirs."""
+        unused = _SCENE if self.recording else set()
         return {
-            f"{part}.{name}": value
-            for part, values in self.model_dump(exclude=_NOT_SETTINGS | unused).items()
-            for name, value in values.items()
-            if f"{part}.{name}" not in unused
-        }
+            f"{section}.{name}": value
+            for section, values in self._sections().items()
+            for name, value in vars(values).items()
+            if unused.isdisjoint((section, f"{section}.{name}"))
+        } | _arguments(self._other_parts())
+
+    def resolved(self) -> Self:
+        """Loads users' parts, refuses those that can't run, and holds all their settings."""
+        for part in self.roster().values():
+            part.check()
+        parts = {part.name: part for part in self.roster().values()} | self._other_parts()
+        return self._with_parts({name: part.resolved() for name, part in parts.items()})
+
+    def key(self, text: str) -> str:
+        """A setting's key as `settings` spells it, from one as it was typed."""
+        owner, _, name = text.strip().partition(".")
+        found = self._part(owner)
+        known = _arguments({found[0]: found[1].resolved()}) if found else self.world_settings()
+        matches = (key for key in known if folded(key) == folded(text))
+        # An argument with no default has no value yet.
+        return next(matches, f"{found[0]}.{name}" if found else folded(text))
 
     def meaning(self, key: str) -> str:
-        part, name = key.split(".")
-        settings = getattr(self, part)
-        if isinstance(settings, Settings):
-            return type(settings).model_fields[name].description or ""
-        return settings.__dataclass_fields__[name].metadata.get("meaning", "")
+        owner, _, name = key.partition(".")
+        if found := self._part(owner):
+            return found[1].meaning(name)
+        return type(getattr(self, owner)).model_fields[name].description or ""
 
     def with_settings(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes such as {"target.turn_rate": 4}. A value may be given as text."""
-        known, data = self.settings(), self.model_dump()
+        known = self.world_settings()
+        arguments: dict[tuple[str, Part], dict[str, object]] = {}
+        sections: dict[str, dict[str, object]] = {}
         for key, value in changes.items():
-            key = setting_key(key)
-            if key not in known:
+            owner, _, name = key.strip().partition(".")
+            if found := self._part(owner):
+                arguments.setdefault(found, {})[name] = value
+            elif (key := folded(key)) in known:
+                owner, _, name = key.partition(".")
+                section = getattr(self, owner)
+                value = section.from_text(name, value) if isinstance(value, str) else value
+                sections.setdefault(owner, dict(vars(section)))[name] = value
+            else:
                 raise self._unknown_setting(key)
-            part, name = key.split(".")
-            data[part][name] = _from_text(key, value) if isinstance(value, str) else value
         try:
-            return self.model_validate(data)
+            checked = self.model_validate(sections)
         except ValidationError as error:
             raise invalid_setting(error) from None
+        changed = self.model_copy(update={owner: getattr(checked, owner) for owner in sections})
+        parts = {owner: part.with_arguments(values) for (owner, part), values in arguments.items()}
+        return changed._with_parts(parts)
+
+    def with_trackers(self, *trackers: TrackerLike) -> Self:
+        """A copy that runs these trackers, beside the oracle."""
+        specs, given = _specs_and_parts(trackers)
+        kept = [part for part in self.configured if part.is_registered or part.spec in specs]
+        return self.model_copy(update={"trackers": specs, "configured": _canonical(kept + given)})
 
     def on_video(self, video: str | Path, reference: str | Path | None = None) -> Self:
         """A copy that runs on a recording, in place of the synthetic scene."""
         recording = Recording.model_validate({"video": video, "reference": reference})
         return self.model_copy(update={"recording": recording})
 
+    def with_absolute_paths(self) -> Self:
+        """The same scenario, as a process in another folder must name it."""
+        files = {key: str(path.absolute()) for key, path in self.files().items()}
+        moved = self.with_settings(files)
+        moved = moved._with_parts(
+            {n: p.with_absolute_path() for n, p in self._other_parts().items()}
+        )
+        return moved.with_trackers(*(self.tracker(s).with_absolute_path() for s in self.trackers))
+
     def files(self) -> dict[str, Path]:
         """The settings that name input files."""
-        named = {key: value for key, value in self.settings().items() if isinstance(value, Path)}
+        named = {key: v for key, v in self.world_settings().items() if isinstance(v, Path)}
         photo = self.background.photo
         if photo and photo not in PHOTOGRAPHS and not self.recording:
             named["background.photo"] = Path(photo)
         return named
 
+    def inputs(self) -> list[Path]:
+        """Every file that it names: its data, its parts' code, and its own script."""
+        parts = [*self._tracker_parts(), *self._other_parts().values()]
+        script = [Path(self.name)] * self.name.endswith(".py")
+        return [*self.files().values(), *(part.file for part in parts if part.file), *script]
+
     def differences(self, other: "Scenario") -> dict[str, Any]:
         """The settings in which this scenario departs from another."""
-        theirs = other.settings()
-        return {key: value for key, value in self.settings().items() if theirs.get(key) != value}
+        registered = [part.spec for part in self._tracker_parts() if part.is_registered]
+        theirs = other.settings() | _arguments({name: other.tracker(name) for name in registered})
+        ours = self.settings().items()
+        return {key: value for key, value in ours if key not in theirs or theirs[key] != value}
 
-    def with_trackers(self, *trackers: str) -> Self:
-        """A copy that runs these trackers, beside the oracle."""
-        return self.model_copy(update={"trackers": trackers})
+    def _sections(self) -> dict[str, Settings]:
+        return {name: value for name, value in vars(self).items() if isinstance(value, Settings)}
+
+    def _tracker_parts(self) -> list[TrackerPart]:
+        specs = (*self.trackers, ORACLE, *(part.spec for part in self.configured))
+        return list({part.spec: part for part in map(self.tracker, specs)}.values())
+
+    def _other_parts(self) -> dict[str, Part]:
+        """The parts that are no trackers, by what their keys begin with."""
+        parts: dict[str, Part] = {}
+        for field, value in vars(self).items():
+            if isinstance(value, Part):
+                parts[field] = value
+            elif isinstance(value, tuple) and field != "configured":
+                parts |= {each.name: each for each in value if isinstance(each, Part)}
+        return parts
+
+    def _part(self, owner: str) -> tuple[str, Part] | None:
+        """The part whose keys begin so. Letter case counts only where it tells two apart."""
+        if owner in type(self).model_fields and not isinstance(getattr(self, owner), Part):
+            return None
+        others = self._other_parts()
+        specs = {name: name for name in REGISTRY} | {s.rpartition(":")[2]: s for s in self.trackers}
+        names = [name for name in reversed([*specs, *others]) if folded(name) == folded(owner)]
+        if not names:
+            return None
+        name = owner if owner in names else names[0]
+        return name, others.get(name) or self.tracker(specs[name])
+
+    def _with_parts(self, parts: Mapping[str, Part]) -> Self:
+        trackers = [part for part in parts.values() if isinstance(part, TrackerPart)]
+        update: dict[str, object] = {"configured": _canonical([*self.configured, *trackers])}
+        for field, value in vars(self).items():
+            if isinstance(value, Part):
+                update[field] = parts.get(field, value)
+            elif isinstance(value, tuple) and field not in ("trackers", "configured"):
+                update[field] = tuple(parts.get(each.name, each) for each in value)
+        return self.model_copy(update=update)
 
     def _unknown_setting(self, key: str) -> InputError:
         if self.recording and key in Scenario().settings():
             return InputError(f"{key} sets a synthetic scene, and has no effect on a recording")
-        known = self.settings()
+        known = self.resolved().settings()
         if same_name := [name for name in known if name.endswith(f".{key}")]:
             return InputError(f"unknown setting '{key}': did you mean {' or '.join(same_name)}?")
         return unknown_name("setting", key, known, "`rbftrack list aircraft` shows them all")
 
 
-def setting_key(text: str) -> str:
-    return text.strip().lower().replace("-", "_")
+def _specs_and_parts(trackers: Iterable[TrackerLike]) -> tuple[tuple[str, ...], list[TrackerPart]]:
+    """Every tracker's spec, and those that were given as more than a spec."""
+    pairs = [(each, TrackerPart.of(each)) for each in trackers]
+    given = [part for each, part in pairs if not isinstance(each, str)]
+    for part in given:
+        if any(other.spec == part.spec and other != part for other in given):
+            raise InputError(f"two trackers would be called {part.name}: vary one in a study")
+    return tuple(dict.fromkeys(part.spec for _, part in pairs)), given
 
 
-def setting_text(value: object) -> str:
-    """A setting's value as `--set` takes it."""
-    if isinstance(value, tuple):
-        return ",".join(map(setting_text, value))
-    if isinstance(value, float):
-        return repr(float(value)).removesuffix(".0")
-    return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+def _canonical(parts: Iterable[TrackerPart]) -> tuple[TrackerPart, ...]:
+    """The last for each spec, less those that say no more than it: equal scenarios compare so."""
+    last = {part.spec: part for part in parts}
+    return tuple(part for spec, part in sorted(last.items()) if part != by_spec(spec))
 
 
-def _from_text(key: str, text: str) -> object:
-    text = text.strip()
-    if key in _FREE_TEXT:
-        return text or None
-    if key == "target.tag" and "," in text:
-        return text.strip("()[]").split(",")
-    return None if text.lower() == "none" else text.lower()
-
-
-def invalid_setting(error: ValidationError) -> InputError:
-    """Pydantic's findings as one line. A union reports each of its choices, so join those."""
-    first = error.errors()[0]
-    depth = 2 if error.title == "Scenario" else 1
-    where = first["loc"][:depth]
-    key = ".".join(map(str, where if depth == 2 else (error.title.lower(), *where)))
-    if first["type"] == "value_error":
-        return InputError(f"{key or 'scenario'}: {first['ctx']['error']}")
-    if first["type"] == "extra_forbidden":
-        return unknown_name("setting", key, Scenario().settings(), "`rbftrack list` shows them")
-    reasons = [e["msg"].removeprefix("Input ") for e in error.errors() if e["loc"][:depth] == where]
-    reason = ", or ".join(dict.fromkeys(each.partition(", unable")[0] for each in reasons))
-    return InputError(f"{key} cannot be {first['input']!r}: it {reason[0].lower()}{reason[1:]}")
+def _arguments(parts: Mapping[str, Part]) -> dict[str, Any]:
+    return {f"{owner}.{n}": v for owner, part in parts.items() for n, v in part.arguments.items()}

@@ -17,6 +17,7 @@ class Frame(NamedTuple):
     image: Image  # grey; of interlaced video, the first field at the frame's full height
     colour: Image | None = None  # rows × columns × RGB, made only when it is sliced
     second_field: "Frame | None" = None  # of interlaced video, with its own later time
+    field: int = 0  # 1 for such a second field, once the engine plays it on its own
 
     def rgb(self) -> np.ndarray:
         """The whole picture in colour, which for grey footage is three equal channels."""

@@ -1,11 +1,14 @@
-"""One tracker's answers over a run."""
+"""One tracker's answers for one point, over a run."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Self
 
 import numpy as np
 
 from rbfcore.tracker import Neuron
+
+ARRAYS = ("status", "xy", "uncertainty", "angle", "scale", "ready")
 
 
 class Status(IntEnum):
@@ -13,6 +16,7 @@ class Status(IntEnum):
     LOST = 1
     TRACKED = 2
     MARKED = 3  # it was given the answer
+    HIDDEN = 4  # it was told that the tag can't be seen
 
 
 @dataclass(eq=False)
@@ -25,8 +29,10 @@ class Track:
     angle: np.ndarray  # degrees
     scale: np.ndarray
     ready: np.ndarray  # clock time at which the answer was out, in seconds
-    neurons: list[Neuron] | None = field(default=None)  # None for a tracker that is no network
+    neurons: list[Neuron] | None = None  # None for a tracker that doesn't tell when it learns
     seconds: float = 0.0  # wall time spent in `update`
+    failure: str | None = None  # why the tracker gave no more answers, if it broke down
+    second_field: "Track | None" = None  # of interlaced video: the answers at `Run.field_times`
 
     @classmethod
     def from_estimates(
@@ -35,8 +41,10 @@ class Track:
         estimates: np.ndarray,
         ready: np.ndarray,
         neurons: list[Neuron] | None = None,
-        seconds: float = 0.0,
-    ) -> "Track":
+    ) -> Self:
         """From an (n, 5) array whose columns are the fields of an Estimate."""
         uncertainty, angle, scale = estimates[:, 2:].T
-        return cls(status, estimates[:, :2], uncertainty, angle, scale, ready, neurons, seconds)
+        return cls(status, estimates[:, :2], uncertainty, angle, scale, ready, neurons)
+
+    def at(self, rows: np.ndarray) -> Self:
+        return replace(self, **{name: getattr(self, name)[rows] for name in ARRAYS})

@@ -1,7 +1,9 @@
-"""Loading users' Python files: scenario scripts and trackers."""
+"""Loading users' Python files: scenario scripts, trackers and their other parts."""
 
 import sys
+import sysconfig
 import traceback
+from contextlib import chdir
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -10,26 +12,42 @@ from types import ModuleType
 from pydantic import ValidationError
 
 from rbfcore.errors import InputError
-from testbed.model.scenario import invalid_setting
+from testbed.parts.text import invalid_setting
 
+SCRIPT_PREFIX = "_script_"  # of the modules made here, which no other process can import
+_LIBRARIES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
+_OURS = ("rbfcore", "testbed", "reports", "scenarios")
 _loading: set[Path] = set()
 
 
 def describe(error: BaseException) -> str:
     """An exception in one line, with the place in the user's code that it came from."""
+    places = [
+        f" ({Path(frame.f_code.co_filename).name}, line {line})"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if is_users(frame.f_globals.get("__name__", ""), Path(frame.f_code.co_filename))
+    ]
     if isinstance(error, ValidationError):
         error = invalid_setting(error)
     text = " ".join(str(error).split())
     if not isinstance(error, InputError):
         text = f"{type(error).__name__}: {text}".removesuffix(": ")
-    loaded = {m.__file__ for name, m in list(sys.modules.items()) if name.startswith("_script_")}
-    places = [p for p in traceback.extract_tb(error.__traceback__) if p.filename in loaded]
-    return (
-        f"{text} ({Path(places[-1].filename).name}, line {places[-1].lineno})" if places else text
-    )
+    return text + "".join(places[-1:])
+
+
+def is_users(module: str, file: Path) -> bool:
+    """Whether code is neither rbftrack's nor an installed library's."""
+    installed = any(map(file.is_relative_to, _LIBRARIES))
+    return file.suffix == ".py" and not installed and module.partition(".")[0] not in _OURS
 
 
 def load_script(path: Path) -> ModuleType:
+    """`run_script`, after which the working folder is as it was."""
+    with chdir("."):
+        return run_script(path)
+
+
+def run_script(path: Path) -> ModuleType:
     """Run a file as a module, once for each version of its text."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
@@ -47,11 +65,13 @@ def load_script(path: Path) -> ModuleType:
 
 @cache
 def _run(path: Path, text: bytes) -> ModuleType:
-    module = ModuleType(f"_script_{sha256(bytes(path) + text).hexdigest()[:16]}")
+    module = ModuleType(f"{SCRIPT_PREFIX}{sha256(bytes(path) + text).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    # Last, so that it can import its neighbours but a folder named `reports` hides nothing.
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
+    # A file in a package may import its neighbours by the package's name, or relatively.
+    root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
+    module.__package__ = ".".join(path.parent.relative_to(root).parts)
+    # Last, so that a folder of the user's named `reports` hides nothing.
+    sys.path += [each for each in {str(path.parent), str(root)} if each not in sys.path]
     exec(compile(text, path, "exec"), module.__dict__)
     return module

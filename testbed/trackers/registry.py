@@ -1,91 +1,74 @@
-"""Building trackers from their names."""
+"""Every tracker that has a name, and a tracker as a value."""
 
 from collections.abc import Iterable
-from pathlib import Path
+from functools import lru_cache
+from importlib.util import find_spec
 from typing import Any
 
-from rbfcore.anchored import AnchoredTracker
-from rbfcore.errors import InputError, unknown_name
-from rbfcore.paper import Oracle, RbfTracker
-from rbfcore.tracker import NetworkTracker, Tracker
-from testbed.model.scenario import Scenario
-from testbed.parts.loading import describe, load_script
-from testbed.trackers import peers
+from rbfcore.errors import InputError
+from testbed.parts.extras import require_extra
+from testbed.parts.part import Part
 
 ORACLE = "oracle"
-OWN = ("rbf", ORACLE, "anchored")
+_PEERS = "testbed.trackers.peers"
+
+REGISTRY = {
+    "rbf": "rbfcore.paper.tracker:RbfTracker",
+    ORACLE: "rbfcore.paper.tracker:Oracle",
+    "anchored": "rbfcore.anchored.tracker:AnchoredTracker",
+    "template": f"{_PEERS}.template:TemplateMatching",
+    "phase": f"{_PEERS}.phase:PhaseCorrelation",
+    "csrt": f"{_PEERS}.boxes:Csrt",
+    "kcf": f"{_PEERS}.boxes:Kcf",
+    "mosse": f"{_PEERS}.boxes:Mosse",
+    "lk": f"{_PEERS}.flow:LucasKanade",
+    "evolving": f"{_PEERS}.template:EvolvingTemplate",
+    "ecc": f"{_PEERS}.ecc:Ecc",
+    "ecc-affine": f"{_PEERS}.ecc:AffineEcc",
+}
+PEERS = tuple(name for name, place in REGISTRY.items() if place.startswith(_PEERS))
 
 
-def script_of(spec: str) -> Path | None:
-    """The file of a `FILE.py:Class` tracker."""
-    return Path(spec.rpartition(":")[0]) if ":" in spec else None
+class TrackerPart(Part, frozen=True):
+    kind = "tracker"
+    registry = REGISTRY
+    supplied = ("pixel_aspect",)
+
+    @property
+    def settings(self) -> Any:
+        """Of one of our own trackers: the dataclass that it is built with."""
+        return self.resolved().keywords()["settings"]
+
+    @property
+    def needs_opencv(self) -> bool:
+        return self.is_registered and getattr(self.load(), "needs_opencv", False)
+
+    def check(self) -> None:
+        """Loads it, and refuses what cannot run."""
+        code = self.load()
+        if self.needs_opencv:
+            require_extra("cv2", "opencv", f"the {self.name} tracker")
+        if isinstance(code, type):
+            check_methods(code, self.spec)
 
 
-def tracker_name(spec: str) -> str:
-    """The name under which a tracker is reported. It refuses one that cannot be found."""
-    if script_of(spec):
-        return _user_class(spec).__name__
-    if spec.endswith(".py"):
-        raise InputError(f"name the tracker's class too, as in {spec}:MyTracker")
-    if spec.lower() not in (*OWN, *peers.PEERS):
-        raise unknown_name("tracker", spec, (*OWN, *peers.PEERS))
-    if spec.lower() in peers.PEERS:
-        peers.check_installed(spec.lower())
-    return spec.lower()
+@lru_cache(maxsize=256)
+def by_spec(spec: str) -> TrackerPart:
+    """One of ours with its defaults, or a user's that is not loaded yet."""
+    part = TrackerPart.of(spec)
+    return part.resolved() if part.is_registered else part
 
 
-def named(specs: Iterable[str]) -> dict[str, str]:
-    """Each tracker's spec by its name, with repeats dropped."""
-    by_name: dict[str, str] = {}
-    for spec in specs:
-        name = tracker_name(spec)
-        if script_of(spec) and (name in OWN or by_name.get(name, spec) != spec):
-            raise InputError(f"two trackers would be reported as {name}: rename one class")
-        by_name[name] = spec
-    return by_name
+def check_methods(tracker: object, name: str) -> None:
+    if not (hasattr(tracker, "update") and (hasattr(tracker, "start") or hasattr(tracker, "init"))):
+        raise InputError(f"{name} is no tracker: it needs start(image, point) and update(image)")
 
 
-def contestants(names: Iterable[str]) -> list[str]:
-    """The trackers without the oracle, unless it ran alone."""
+def installed(names: Iterable[str] = REGISTRY) -> list[str]:
+    """Those that can run here."""
+    return [name for name in names if find_spec("cv2") or not by_spec(name).needs_opencv]
+
+
+def without_oracle(names: Iterable[str]) -> list[str]:
+    """The trackers that are under test: not the oracle, unless it ran alone."""
     return [name for name in names if name != ORACLE] or [ORACLE]
-
-
-def build_tracker(
-    spec: str, scenario: Scenario, pixel_aspect: float = 1.0
-) -> Tracker | NetworkTracker:
-    if script_of(spec):
-        return _build_user_tracker(spec)
-    match tracker_name(spec):
-        case "rbf":
-            return RbfTracker(scenario.rbf)
-        case "oracle":
-            return Oracle(scenario.oracle)
-        case "anchored":
-            return AnchoredTracker(scenario.anchored, pixel_aspect)
-        case peer:
-            return peers.PEERS[peer]()
-
-
-def _user_class(spec: str) -> type:
-    path, _, name = spec.rpartition(":")
-    classes = {k: v for k, v in vars(load_script(Path(path))).items() if isinstance(v, type)}
-    if name not in classes:
-        raise unknown_name("class", name, classes, f"{path} has no such class")
-    found = classes[name]
-    if not (hasattr(found, "update") and (hasattr(found, "start") or hasattr(found, "init"))):
-        raise InputError(f"{spec} is no tracker: it needs start(image, point) and update(image)")
-    return found
-
-
-def _build_user_tracker(spec: str) -> Tracker:
-    tracker_class = _user_class(spec)
-    try:
-        tracker = tracker_class()
-    except Exception as error:
-        raise InputError(f"tracker {spec} could not be built: {describe(error)}") from error
-    return adapt(tracker)
-
-
-def adapt(tracker: Any) -> Tracker:
-    """A tracker that has `init` in place of `start` was written for the GOT-10k toolkit."""
-    return tracker if hasattr(tracker, "start") else peers.Got10kAdapter(tracker)

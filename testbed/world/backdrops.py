@@ -7,7 +7,7 @@ import numpy as np
 import skimage
 
 from testbed.footage import read_picture
-from testbed.model.settings import PHOTOGRAPHS, Background
+from testbed.model.settings.scene import PHOTOGRAPHS, Background
 
 _CLOUD_TILE = 1024
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rbfcore.tracker import Point
-from testbed.model.settings import Camera
+from testbed.model.settings.camera import Camera
 from testbed.world.flight import Course
 from testbed.world.paint import paint_sprite
 from testbed.world.sprites import BORDER, Sprite, texture

@@ -3,14 +3,15 @@
 import math
 
 import numpy as np
-from numba import njit
+
+from rbfcore.jit import compiled
 
 NOISE_TABLE = 1 << 17
 OUTLINE_CELL = 6  # texels
 _BAND = 32  # rows
 
 
-@njit(cache=True)
+@compiled()
 def paint_backdrop(
     left: int, top: int, width: int, height: int,
     tile: np.ndarray, shift_x: float, shift_y: float, level: float, gain: float,
@@ -38,7 +39,7 @@ def paint_backdrop(
     return canvas
 
 
-@njit(cache=True)
+@compiled()
 def _ripple_at(waves: np.ndarray, position: float) -> tuple[float, float]:
     """The x and y shift from waves given as (axis, wave, [amplitude, wavenumber, phase])."""
     dx = dy = 0.0
@@ -48,7 +49,7 @@ def _ripple_at(waves: np.ndarray, position: float) -> tuple[float, float]:
     return dx, dy
 
 
-@njit(cache=True)
+@compiled()
 def seen_through_ripple(ripple: np.ndarray, x: float, y: float) -> tuple[float, float]:
     """Where the picture shows a point: the pixel whose shifted line of sight meets it."""
     seen_x, seen_y = x, y
@@ -58,7 +59,7 @@ def seen_through_ripple(ripple: np.ndarray, x: float, y: float) -> tuple[float, 
     return seen_x, seen_y
 
 
-@njit(cache=True)
+@compiled()
 def _sample(
     texels: np.ndarray, pose: np.ndarray, ripple: np.ndarray,
     left: int, top: int, width: int, height: int,
@@ -105,7 +106,7 @@ def _sample(
     return layer
 
 
-@njit(cache=True)
+@compiled()
 def _convolve(layer: np.ndarray, stride: int, weights: np.ndarray) -> np.ndarray:
     """Blur a flat, interleaved layer. The end of each row holds nonsense, and is never read."""
     size = len(layer) - (weights.shape[0] - 1) * stride - 2 * (weights.shape[1] - 1)
@@ -120,7 +121,7 @@ def _convolve(layer: np.ndarray, stride: int, weights: np.ndarray) -> np.ndarray
     return result
 
 
-@njit(cache=True)
+@compiled()
 def _streak(dx: float, dy: float) -> np.ndarray:
     """The weights that smear a point evenly along (dx, dy), centred on it."""
     reach_x, reach_y = int(abs(dx) / 2) + 1, int(abs(dy) / 2) + 1
@@ -135,7 +136,7 @@ def _streak(dx: float, dy: float) -> np.ndarray:
     return weights
 
 
-@njit(cache=True)
+@compiled()
 def _band_extents(
     outline: np.ndarray,
     pose: np.ndarray,
@@ -161,7 +162,7 @@ def _band_extents(
     return extents
 
 
-@njit(cache=True)
+@compiled()
 def paint_sprite(
     canvas: np.ndarray, left: int, top: int,
     texels: np.ndarray, outline: np.ndarray, pose: np.ndarray, lens: np.ndarray, ripple: np.ndarray,
@@ -203,7 +204,7 @@ def paint_sprite(
                 out[x] += own * source[2 * x] + (veil - cover * out[x]) * source[2 * x + 1]
 
 
-@njit(cache=True)
+@compiled()
 def expose(
     canvas: np.ndarray, left: int, top: int, gain: float, noise: np.ndarray, sigma: float, key: int
 ) -> np.ndarray:

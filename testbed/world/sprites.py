@@ -10,7 +10,7 @@ from rbfcore.errors import InputError
 from rbfcore.tracker import Point
 from rbfcore.window import is_inside
 from testbed.footage import read_picture
-from testbed.model.settings import Target
+from testbed.model.settings.scene import Target
 from testbed.world import aircraft
 from testbed.world.backdrops import clouds
 from testbed.world.paint import OUTLINE_CELL

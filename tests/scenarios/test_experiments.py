@@ -8,7 +8,7 @@ import pytest
 from scenarios.bench import commands
 from scenarios.catalogue import load
 from testbed import score, simulate
-from testbed.experiments.benchmark import Terms, contest
+from testbed.experiments.benchmark import Protocol, benchmark
 
 
 def test_the_papers_claims_get_verdicts_from_their_evidence(command):
@@ -58,7 +58,9 @@ def test_marks_help_every_tracker_and_are_not_scored():
     scenario = (
         load("rotation").with_settings({"clock.frames": 41}).with_trackers("template", "anchored")
     )
-    alone, marked = (contest(scenario, 0, terms) for terms in (Terms(), Terms(True, mark_every=5)))
+    alone, marked = (
+        benchmark(scenario, 0, protocol) for protocol in (Protocol(), Protocol(True, mark_every=5))
+    )
     assert marked["template"].score.capped < alone["template"].score.capped / 2
     assert marked["template"].score.scored == marked["anchored"].score.scored == 41 - 9
 

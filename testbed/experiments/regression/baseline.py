@@ -10,8 +10,9 @@ from rbfcore.errors import InputError
 from testbed.experiments.regression.limits import Limits
 from testbed.io.writing import write_text
 from testbed.measures.error import ERROR_CAP, Score
-from testbed.model.scenario import Scenario, setting_text
-from testbed.model.settings import Settings
+from testbed.model.scenario import Scenario
+from testbed.model.settings.base import Settings
+from testbed.parts.text import setting_text
 
 SLACK = 0.01  # px, so that rounding on another machine does not fail a near-perfect tracker
 
@@ -81,7 +82,5 @@ def _scene(scenario: Scenario) -> dict[str, str]:
     """What the tracker is tested on. Its own settings may change, and a checkout may move."""
     files = {key: path.name for key, path in scenario.files().items()}
     return {
-        key: files.get(key, setting_text(value))
-        for key, value in scenario.settings().items()
-        if not key.startswith(("rbf.", "anchored.", "oracle."))
+        key: files.get(key, setting_text(value)) for key, value in scenario.world_settings().items()
     }

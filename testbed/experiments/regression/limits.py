@@ -8,7 +8,7 @@ from pydantic import Field
 from testbed.experiments.replay import replay_command
 from testbed.experiments.studies import Study
 from testbed.measures.error import Score
-from testbed.model.settings import Settings
+from testbed.model.settings.base import Settings
 
 
 class Limits(Settings):

@@ -7,15 +7,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from rbfcore.errors import InputError
-from testbed.engine.simulation import open_scenario
+from testbed.engine.sequence import open_scenario
 from testbed.experiments.studies import fingerprint
 from testbed.experiments.studies.results import Cell, Study
 from testbed.experiments.studies.rows import Row, rows_of_run
 from testbed.experiments.studies.store import ResultsFile
 from testbed.experiments.workers import WorkerDiedError, Workers
-from testbed.io.writing import inputs_of
-from testbed.model.scenario import Scenario, setting_key
-from testbed.trackers.registry import ORACLE, OWN, named, script_of
+from testbed.model.scenario import Scenario
+from testbed.trackers.building import DEFAULT_TIMEOUT
+from testbed.trackers.isolation import close_hosts
+from testbed.trackers.registry import PEERS, REGISTRY
 
 DEFAULT_SEEDS = 20
 MAX_RUNS = 10_000_000
@@ -38,23 +39,15 @@ def _work(job: _Job) -> tuple[int, list[Row]]:
         raise InputError(
             "a worker has other code, of rbftrack or a tracker, than the study began with"
         )
-    return job.cell, [row for seed in job.seeds for row in rows_of_run(job.scenario, seed)]
+    return job.cell, [
+        row for seed in job.seeds for row in rows_of_run(job.scenario, seed, DEFAULT_TIMEOUT)
+    ]
 
 
 def varied_by_seed(scenario: Scenario) -> Scenario:
     if scenario.recording and scenario.marks.click is None:
         return scenario.with_settings({"marks.click": CLICK_SCATTER})
     return scenario
-
-
-def _portable(scenario: Scenario) -> Scenario:
-    """With absolute paths, which mean the same to a worker in another folder."""
-    trackers = [
-        f"{script.absolute()}:{spec.rpartition(':')[2]}" if (script := script_of(spec)) else spec
-        for spec in scenario.trackers
-    ]
-    files = {key: str(path.absolute()) for key, path in scenario.files().items()}
-    return scenario.with_settings(files).with_trackers(*trackers)
 
 
 class Batch:
@@ -67,14 +60,14 @@ class Batch:
     ) -> None:  # fmt: skip
         if not 1 <= seeds * len(plan) <= MAX_RUNS:
             raise InputError(f"a study takes 1 to {MAX_RUNS:,} runs, not {seeds * len(plan):,}")
-        scenario = varied_by_seed(scenario)
+        scenario = varied_by_seed(scenario.resolved())
         self.scenario, self._seeds = scenario, seeds
         self._progress = progress or (lambda runs: None)
-        self._trackers = list(named([*scenario.trackers, ORACLE]))
+        self._trackers = list(scenario.roster())
         self.reused = 0  # runs that were read from the file
-        keys = [setting_key(key) for key in plan[0]]
+        keys = [scenario.key(key) for key in plan[0]]
         for key in keys:
-            if (owner := key.partition(".")[0]) in OWN and owner not in self._trackers:
+            if (owner := key.partition(".")[0]) in REGISTRY and owner not in self._trackers:
                 raise InputError(f"varying {key} changes nothing, as {owner} is not being run")
         planned = [self._cell(values).scenario for values in plan]
         # Refuse a missing file now, in one line, and not as a thousand failed runs.
@@ -83,6 +76,7 @@ class Batch:
                 open_scenario(each, 0)
         self._code = fingerprint.tracker_code(scenario)
         self._stack = ExitStack()
+        self._stack.callback(close_hosts)
         self._file: ResultsFile | None = None
         if out is not None:
             identity = fingerprint.digest(
@@ -91,7 +85,7 @@ class Batch:
                 fingerprint.libraries(scenario),
                 fingerprint.input_files(planned),
             )
-            inputs = list({path for each in planned for path in inputs_of(each)})
+            inputs = list({path for each in planned for path in each.inputs()})
             self._file = ResultsFile(Path(out), scenario.name, identity, keys, inputs, force, fresh)
         self._workers = self._stack.enter_context(Workers(jobs, scheduler))
 
@@ -136,14 +130,18 @@ class Batch:
         scenario = self.scenario.with_settings(values)
         settings = scenario.settings()
         return Cell(
-            {key: settings[key] for key in map(setting_key, values)}, _portable(scenario), []
+            {key: settings[key] for key in map(scenario.key, values)},
+            scenario.with_absolute_paths(),
+            [],
         )
 
     def _jobs(self, cells: Sequence[Cell]) -> Iterator[_Job]:
         for index, cell in enumerate(cells):
             done = {row.seed for row in cell.rows}
             seeds = [seed for seed in range(self._seeds) if seed not in done]
-            ours_only = not cell.scenario.recording and set(self._trackers) <= set(OWN)
+            ours_only = (
+                not cell.scenario.recording and set(self._trackers) <= REGISTRY.keys() - PEERS
+            )
             size = max(_FRAMES_A_JOB // cell.scenario.clock.frames, 1) if ours_only else 1
             size = min(size, -(-self._seeds // self._workers.count))
             for first in range(0, len(seeds), size):

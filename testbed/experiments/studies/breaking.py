@@ -11,7 +11,7 @@ from rbfcore.errors import InputError
 from testbed.experiments.studies.batch import DEFAULT_SEEDS, Batch, Progress
 from testbed.experiments.studies.results import Cell, Study
 from testbed.measures.statistics import Interval, share
-from testbed.model.scenario import Scenario, setting_key
+from testbed.model.scenario import Scenario
 
 PRECISION = 0.03  # of the value found
 _FINEST = 1e-4  # of the range, which ends a search that runs towards zero
@@ -49,7 +49,7 @@ def breaking_point(
     progress: Progress | None = None,
 ) -> BreakingPoints:
     """Search `key` between two values, with the same seeds at each. The rest is as in `study`."""
-    key, ends = setting_key(key), [{key: low}, {key: high}]
+    key, ends = scenario.key(key), [{key: low}, {key: high}]
     values = [scenario.with_settings(end).settings()[key] for end in ends]
     if any(type(value) not in (int, float) for value in values) or values[0] == values[1]:
         raise InputError(f"a breaking point needs two different numbers for {key}")

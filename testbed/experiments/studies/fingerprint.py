@@ -15,8 +15,7 @@ from pathlib import Path
 
 import rbfcore
 from testbed.model.scenario import Scenario
-from testbed.trackers.peers import PEERS
-from testbed.trackers.registry import named, script_of
+from testbed.trackers.registry import PEERS
 
 _LIBRARIES = ("numpy", "numba", "scikit-image", "pillow", "av")
 _OURS = {"rbfcore", "testbed", "reports", "scenarios"}
@@ -30,7 +29,7 @@ def digest(*parts: object) -> str:
 
 @cache
 def own_code() -> str:
-    packages = (Path(rbfcore.__file__).parent, Path(__file__).parents[1])
+    packages = (Path(rbfcore.__file__).parent, Path(__file__).parents[2])
     return _contents(file for package in packages for file in sorted(package.rglob("*.py")))
 
 
@@ -73,8 +72,8 @@ def _imports(scenario: Scenario) -> tuple[set[Path], set[str]]:
 
     They are read from the text, so that an import inside a method is seen too.
     """
-    named(scenario.trackers)  # loading a script puts its folder on the path
-    waiting = {script.resolve() for script in map(script_of, scenario.trackers) if script}
+    scenario.resolved()  # loading a script puts its folder on the path
+    waiting = {part.file.resolve() for part in scenario.roster().values() if part.file}
     files: set[Path] = set()
     installed: set[str] = set()
     while waiting:

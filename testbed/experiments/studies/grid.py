@@ -9,7 +9,7 @@ from typing import Any
 from rbfcore.errors import InputError
 from testbed.experiments.studies.batch import DEFAULT_SEEDS, Batch, Progress
 from testbed.experiments.studies.results import Study
-from testbed.model.scenario import Scenario, setting_key
+from testbed.model.scenario import Scenario
 
 MAX_CELLS = 10_000
 
@@ -34,7 +34,7 @@ def study(
     something else. `drift` judges by the drift onset.
     """
     axes = {
-        setting_key(key): _distinct(scenario, key, values) for key, values in (vary or {}).items()
+        scenario.key(key): _distinct(scenario, key, values) for key, values in (vary or {}).items()
     }
     if (size := math.prod(map(len, axes.values()))) > MAX_CELLS:
         raise InputError(f"a grid has at most {MAX_CELLS:,} cells, not {size:,}")

@@ -10,7 +10,7 @@ from testbed.measures.error import Score
 from testbed.measures.onset import Onset
 from testbed.measures.statistics import Interval, Survival, first_to_diverge, mean, share, survival
 from testbed.model.scenario import Scenario
-from testbed.trackers.registry import ORACLE, contestants
+from testbed.trackers.registry import ORACLE, without_oracle
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,7 @@ class Study:
 
     @property
     def contestants(self) -> list[str]:
-        return contestants(self.trackers)
+        return without_oracle(self.trackers)
 
     @property
     def failures(self) -> list[Row]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from testbed.engine.simulation import simulate
+from rbfcore.errors import InputError
+from testbed.engine.sequence import open_scenario
+from testbed.engine.simulation import run_trackers
 from testbed.measures.error import Score, score
 from testbed.model.scenario import Scenario
-from testbed.parts.loading import describe
-from testbed.trackers.registry import ORACLE, named
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,20 +17,14 @@ class Row:
     failure: str = ""
 
 
-def rows_of_run(scenario: Scenario, seed: int) -> list[Row]:
-    """A tracker that raises fails its own row, and no other's."""
-    specs = named([*scenario.trackers, ORACLE])
+def rows_of_run(scenario: Scenario, seed: int, timeout: float) -> list[Row]:
+    """A tracker that raises, crashes or hangs fails its own row, and no other's."""
     try:
-        run = simulate(scenario, seed)
-        return [Row(seed, name, score(run, name)) for name in specs]
-    except Exception:
-        return [
-            _row_alone(scenario.with_trackers(spec), seed, name) for name, spec in specs.items()
-        ]
-
-
-def _row_alone(scenario: Scenario, seed: int, name: str) -> Row:
-    try:
-        return Row(seed, name, score(simulate(scenario, seed), name))
-    except Exception as error:
-        return Row(seed, name, None, describe(error))
+        sequence = open_scenario(scenario, seed)
+        run = run_trackers(scenario, seed, sequence, timeout=timeout, keep_going=True)
+    except InputError as error:
+        return [Row(seed, name, None, str(error)) for name in scenario.roster()]
+    return [
+        Row(seed, name, None, track.failure) if track.failure else Row(seed, name, score(run, name))
+        for name, track in run.tracks.items()
+    ]

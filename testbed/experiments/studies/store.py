@@ -16,7 +16,7 @@ from testbed.experiments.studies.rows import Row
 from testbed.io.tables import spreadsheet_text
 from testbed.io.writing import check_outputs, write_text
 from testbed.measures.error import Score
-from testbed.model.scenario import setting_text
+from testbed.parts.text import setting_text
 
 VERSION = "1"
 _ONSETS = ("onset", "drift_onset")

@@ -5,9 +5,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from rbfcore import AnchoredTracker
-from testbed.engine.passes import follow_marks
-from testbed.footage import open_footage
+from testbed import track_video
 from testbed.io.marks import read_reference
 from testbed.model.reference import Reference
 from testbed.model.track import Status
@@ -26,7 +24,7 @@ def followed(shared):
         reference = read_reference(folder / "reference.csv")
         marks = Reference(reference.frames[first::every], reference.xy[first::every])
         marks = marks if every else marks.spread(count)
-        found = follow_marks(open_footage(folder / "clip.mp4"), {clip: marks}, AnchoredTracker)
+        found = track_video(folder / "clip.mp4", marks={clip: marks.marks()})
         track, truth = found.tracks[clip], reference.at(found.frames)[0]
         scored = ~np.isnan(truth[:, 0]) & (track.status != Status.MARKED)
         return track, (track.xy - truth)[scored], track.uncertainty[scored]

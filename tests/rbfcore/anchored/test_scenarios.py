@@ -6,7 +6,7 @@ import pytest
 from scenarios.catalogue import load
 from scenarios.testing import assert_tracks
 from testbed import Scenario, errors, score, simulate
-from testbed.experiments.benchmark import Terms, contest
+from testbed.experiments.benchmark import Protocol, benchmark
 from testbed.model.track import Status
 from testbed.world import Scene
 
@@ -51,7 +51,7 @@ def test_a_target_that_it_cannot_hold_is_lost_and_not_misplaced(shared, clip):
 
 def test_compression_costs_little():
     scenario = load("aircraft").with_trackers("anchored")
-    assert contest(scenario, 0, Terms(h264=True))["anchored"].score.capped < 0.3
+    assert benchmark(scenario, 0, Protocol(h264=True))["anchored"].score.capped < 0.3
 
 
 def test_error_does_not_build_up_over_ten_thousand_frames():

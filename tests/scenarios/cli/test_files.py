@@ -36,8 +36,8 @@ def test_score_measures_a_track_that_is_wrong_in_known_ways(command, clip):
     answer = command("score", "theirs.csv", "--reference", clip.reference, "--json")
     found = json.loads(answer.out)["trackers"]["theirs"]
     assert found["mean"] == pytest.approx((17 * 0.75 + 18 * 3.25) / 35)
-    assert (found["max"], found["lost"], found["missed"], found["drift_onset"]) == (3.25, 2, 2, 20)
-    assert "no row for 2 frames" in answer.err
+    assert (found["max"], found["lost"], found["missed"], found["drift_onset"]) == (3.25, 4, 0, 20)
+    assert "no row for 2 of the reference's frames" in answer.err
 
     options = ["--reference", clip.reference, "--details", "--html", "score.html"]
     answer = command("score", "theirs.csv", clip.reference, *options)
@@ -80,18 +80,23 @@ def test_an_export_serves_as_a_recording(command):
     assert not Path("b.mp4").exists()
 
 
-def test_score_says_where_a_short_track_ends(command, clip):
+def test_score_counts_absent_rows_as_lost_unless_their_frames_are_left_out(command, clip):
     header, *rows = clip.reference.read_text().splitlines()
-    Path("short.csv").write_text("\n".join([header, *rows[:20]]))
-    Path("stepped.csv").write_text("\n".join([header, *rows[::2]]))
-    options = ["short.csv", "stepped.csv", "--reference", clip.reference, "--point", "nose"]
-    said = " ".join(command("score", *options).out.split())
-    assert "short follows nose as far as it goes" in said
-    assert "It ends at frame 19, but the reference runs from 0 to 39" in said
-    assert "stepped follows nose to the end" in said
+    Path("short.csv").write_text("\n".join([header, *rows[:8]]))
+    Path("stepped.csv").write_text("\n".join([header, *rows[1::2]]))
+
+    def scored(name, options=""):
+        done = command(f"score {name}.csv --reference {clip.reference} --json {options}")
+        found = json.loads(done.out)["trackers"][name]
+        return found["capped"], found["lost"], found["drift_onset"], found["continuous"]
+
+    assert scored("short") == (pytest.approx(16 * 32 / 40), 32, 8, False)
+    assert scored("short", "--end 7") == (0, 0, None, True)
+    assert scored("stepped") == (8, 20, None, False)
+    assert scored("stepped", "--start 1 --step 2") == (0, 0, None, True)
+    said = " ".join(command("score", "stepped.csv", "--reference", clip.reference).out.split())
+    assert "but is lost in 20 frames" in said
     assert "latency" not in said
-    found = json.loads(command("score", *options, "--json").out)["trackers"]
-    assert (found["short"]["continuous"], found["stepped"]["continuous"]) == (False, True)
 
 
 @pytest.mark.parametrize("text", ["0,463.99,228.45\n", "frame,nose_x,nose_y\n0,1,2\n"])

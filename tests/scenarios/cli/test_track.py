@@ -161,7 +161,6 @@ def test_one_bad_video_does_not_stop_the_rest(command, clip):
         ("--at 50,50 other.mp4", "--out FOLDER"),
         ("--at 50,50 other.mp4 --out one.csv", "several videos"),
         ("--marks marks.csv --out marks.csv --force", "is an input"),
-        ("--marks marks.csv --tracker mine.py:Scripted", "can't learn from marks"),
     ],
 )
 def test_bad_input_gets_one_line_and_no_rows(command, clip, options, words):

@@ -3,10 +3,10 @@ import pytest
 
 from scenarios.catalogue import load
 from testbed import Clock, errors, score, simulate
-from testbed.engine.clock import play, service_time
-from testbed.engine.runner import follower
+from testbed.engine.clock import Playback, service_time
+from testbed.engine.runner import Runner
 from testbed.model.source import Frame
-from testbed.model.track import Status
+from testbed.trackers.outside import OutsideTracker
 
 SHORT = load("aircraft").with_settings({"clock.frames": 90})
 
@@ -23,11 +23,14 @@ class Reader:
 
 def timings(count, **clock):
     frames = (Frame(n, n / 10, np.full((4, 4), n)) for n in range(count))
-    reader = follower("reader", Reader(), (0, 0))
-    timeline = play(frames, [reader], Clock(**clock), seed=1)
-    track = reader.track(count)
-    done = track.status != Status.MISSED
-    return timeline, list(zip(track.xy[done, 0], track.ready[done].round(6), strict=True))
+    playback, first = Playback(Clock(**clock), seed=1), next(frames)
+    playback.play([first], [])
+    reader = Runner((first, (0, 0)), 0)
+    reader.start(OutsideTracker("reader", Reader()))
+    playback.play(frames, [reader])
+    estimates, ready = reader.answers(count)
+    done = ~np.isnan(ready)
+    return playback.deliveries, list(zip(estimates[done, 0], ready[done].round(6), strict=True))
 
 
 def test_with_no_service_time_every_answer_is_ready_at_once():

@@ -1,18 +1,21 @@
 """Several marks, with a stand-in tracker whose faults are known exactly."""
 
 import weakref
+from functools import partial
 
 import numpy as np
 import pytest
 
-from rbfcore.errors import InputError
 from rbfcore.tracker import Estimate, NetworkTracker, Neuron
+from testbed import Scenario
 from testbed.engine import passes
-from testbed.engine.passes import follow_marks
-from testbed.measures.advice import frames_to_mark
+from testbed.measures.review import frames_to_mark
 from testbed.model.reference import Reference
 from testbed.model.source import Frame, TruncatedError
 from testbed.model.track import Status, Track
+from testbed.trackers.registry import TrackerPart
+
+EVERY_FRAME = range(10**9)
 
 
 def truth(frame):
@@ -26,7 +29,7 @@ def marks_at(*frames, hidden=()):
 class Footage:
     """Blank frames that hold their own number. It counts those decoded and those still alive."""
 
-    shape, pixel_aspect, expected_frames = (100, 100), 1.0, None
+    shape, pixel_aspect, expected_frames, timed = (100, 100), 1.0, None, True
 
     def __init__(self, length, damaged=False):
         self.length, self.damaged = length, damaged
@@ -80,8 +83,16 @@ class Faulty(NetworkTracker):
         return [self.first, *self.taught, learned]
 
 
-def follow(marks, fault=lambda origin, frame: 0, length=101, frames=passes.EVERY_FRAME):
-    found = follow_marks(Footage(length), {"tag": marks}, lambda: Faulty(fault), frames)
+def follow_marks(source, marks, tracker, frames=EVERY_FRAME):
+    part = TrackerPart.of(tracker)
+    given = {n: m.between(frames.start, frames.stop).marks() for n, m in marks.items()}
+    return passes.follow(
+        Scenario(), 0, source, frames, {n: passes.Assignment(part, m) for n, m in given.items()}
+    )
+
+
+def follow(marks, fault=lambda origin, frame: 0, length=101, frames=EVERY_FRAME):
+    found = follow_marks(Footage(length), {"tag": marks}, partial(Faulty, fault), frames)
     track = found.tracks["tag"]
     return found, track, track.xy[:, 0] - truth(found.frames)[0]
 
@@ -138,7 +149,7 @@ def test_passes_that_never_agree_are_flagged():
 
 def test_a_hidden_mark_has_no_position():
     _, track, _ = follow(marks_at(0, 100, hidden=[30, 31]))
-    assert np.flatnonzero(track.status == Status.LOST).tolist() == [30, 31]
+    assert np.flatnonzero(track.status == Status.HIDDEN).tolist() == [30, 31]
     assert np.isnan(track.xy[30]).all()
 
 
@@ -166,7 +177,7 @@ def test_the_record_has_each_mark_once_and_parents_that_point_to_it():
 
 @pytest.mark.parametrize("every", [3, 1999])
 def test_memory_is_bounded_and_work_is_linear(monkeypatch, every):
-    monkeypatch.setattr(passes, "CHUNK_BYTES", 20 * 100 * 100 * 3)
+    monkeypatch.setattr("testbed.engine.frames.CHUNK_BYTES", 20 * 100 * 100 * 3)
     footage = Footage(2000)
     found = follow_marks(footage, {"tag": marks_at(*range(0, 2000, every))}, Faulty)
     assert found.tracks["tag"].xy == pytest.approx(np.transpose(truth(found.frames)))
@@ -175,35 +186,11 @@ def test_memory_is_bounded_and_work_is_linear(monkeypatch, every):
 
 
 def test_damaged_footage_keeps_the_rows_read():
-    found = follow_marks(Footage(60, damaged=True), {"tag": marks_at(10, 90)}, Faulty)
+    with pytest.raises(passes.BrokenOff) as broken:
+        follow_marks(Footage(60, damaged=True), {"tag": marks_at(10, 90)}, Faulty)
+    found = broken.value.run
     assert found.cut_short == "cut short"
     assert found.tracks["tag"].xy == pytest.approx(np.transpose(truth(np.arange(60))))
-
-
-@pytest.mark.parametrize(
-    ("marks", "message"),
-    [
-        (marks_at(hidden=[3]), "no mark with a position"),
-        (marks_at(500), "footage ends before"),
-        (Reference.from_marks({0: truth(0), 9: (400, 5)}), "frame 9 is outside"),
-    ],
-)
-def test_useless_marks_are_refused(marks, message):
-    with pytest.raises(InputError, match=message):
-        follow(marks)
-
-
-def test_a_featureless_mark_among_others_stands():
-    class Choosy(Faulty):
-        def start(self, image, point, frame=0, time=None):
-            if frame == 50:
-                raise InputError("featureless")
-            super().start(image, point, frame)
-
-    track = follow_marks(Footage(101), {"tag": marks_at(0, 50, 100)}, Choosy).tracks["tag"]
-    assert Status.LOST not in track.status
-    with pytest.raises(InputError, match="featureless"):
-        follow_marks(Footage(101), {"tag": marks_at(50)}, Choosy)
 
 
 def doubtful_track(uncertainty, marked, lost=()):

@@ -37,7 +37,9 @@ def test_a_run_comes_back_whole_and_reports_the_same(command):
     scenario = testbed.Scenario().with_settings({"clock.frames": 30, "clock.service": 0.05})
     run = testbed.simulate(scenario, seed=2)
     testbed.save_run(run, "python.rbfrun")
-    np.testing.assert_equal(asdict(testbed.load_run("python.rbfrun")), asdict(run))
+    np.testing.assert_equal(
+        asdict(testbed.load_run("python.rbfrun")), asdict(run) | {"from_file": True}
+    )
 
     first = command("run", *options.split(), "--save", "a.rbfrun", "--details")
     assert command("report", "a.rbfrun", "--details").out == first.out
@@ -86,7 +88,7 @@ def test_other_footage_is_refused(command, clip):
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        (header(version=2), "upgrade"),
+        (header(version=3), "upgrade"),
         (header(tracks=[]), "tracks"),
         (header(scenario={"camera": {"width": -1}}), "camera.width"),
         ({"run.json": lambda text: text[:50]}, "can't be read"),

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from rbfcore import InputError
 from scenarios.catalogue import SCENARIOS, load
 from testbed import Scenario, scores, simulate
-from testbed.model.scenario import setting_text
+from testbed.parts.text import setting_text
 
 KEYS = st.sampled_from(sorted(Scenario().settings()))
 NUMBERS = st.sampled_from(

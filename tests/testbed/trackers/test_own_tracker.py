@@ -8,8 +8,7 @@ import pytest
 
 from rbfcore import InputError, RbfTracker
 from scenarios.testing import UPDATE_VARIABLE, assert_baseline, assert_tracks
-from testbed import Camera, Clock, Scenario, Target, score
-from testbed.engine.simulation import open_scenario, run_trackers
+from testbed import Camera, Clock, Scenario, Target, score, simulate
 
 STILL = Scenario(
     target=Target(speed=0), camera=Camera(width=320, height=240), clock=Clock(frames=130)
@@ -39,7 +38,7 @@ class Quitter(Exact):
 
 
 def run_with(tracker, scenario=STILL):
-    return run_trackers(scenario, 0, open_scenario(scenario, 0), built={"mine": tracker})
+    return simulate(scenario.with_trackers(tracker))
 
 
 def write_tracker(update):
@@ -57,7 +56,7 @@ def write_tracker(update):
 
 
 def test_a_drift_of_a_fiftieth_of_a_pixel_a_frame_has_its_onset_at_101():
-    assert score(run_with(Drifting()), "mine").drift_onset.frame == pytest.approx(101, abs=1)
+    assert score(run_with(Drifting), "Drifting").drift_onset.frame == pytest.approx(101, abs=1)
 
 
 @pytest.mark.parametrize("base", [Exact, RbfTracker])
@@ -68,7 +67,7 @@ def test_it_gets_real_arrays_and_cannot_harm_the_others(base):
             image.flags.writeable = True
             image[:] = 0
 
-    harmed, alone = run_with(Vandal()), run_with(Exact())
+    harmed, alone = run_with(Vandal), run_with(Exact)
     assert np.array_equal(harmed.tracks["oracle"].xy, alone.tracks["oracle"].xy)
 
 

@@ -4,14 +4,14 @@ import skimage
 
 from scenarios.catalogue import load
 from testbed import score, simulate
-from testbed.trackers import peers
+from testbed.trackers.registry import PEERS, by_spec
 
 
-@pytest.mark.parametrize("name", peers.PEERS)
+@pytest.mark.parametrize("name", PEERS)
 @pytest.mark.parametrize("depth", [np.uint8, np.uint16])
 def test_each_peer_follows_a_known_shift(name, depth):
     photo = skimage.data.camera().astype(depth) * (1 if depth is np.uint8 else 200)
-    tracker = peers.PEERS[name]()
+    tracker = by_spec(name).build()
     tracker.start(photo[50:350, 100:450], (180.3, 100.6))
     for step in range(1, 9):
         found = tracker.update(photo[50 + step : 350 + step, 100 - 2 * step : 450 - 2 * step])

@@ -86,17 +86,11 @@ def test_a_file_cut_anywhere_is_completed_without_repeating_runs(counting, tmp_p
     assert [cell.rows for cell in second.cells] == [cell.rows for cell in first.cells]
 
 
-def test_after_a_worker_dies_the_same_call_goes_on(counting, tmp_path):
+def test_a_tracker_that_crashes_costs_only_its_own_runs(counting):
     scenario, log = counting
-    crash = log.with_suffix(".crash")
-    crash.touch()
-    with pytest.raises(InputError, match="the same command goes on"):
-        study(scenario, VARY, 6, out=tmp_path / "a.csv", jobs=2)
-    assert 0 < len(rows(tmp_path / "a.csv")) < 24
-    crash.unlink()
-    for name in "ab":
-        study(scenario, VARY, 6, out=tmp_path / f"{name}.csv", jobs=1)
-    assert rows(tmp_path / "a.csv") == rows(tmp_path / "b.csv")
+    log.with_suffix(".crash").touch()
+    failures = study(scenario, seeds=10, jobs=1).failures
+    assert [(row.tracker, row.seed) for row in failures] == [("Counting", 8), ("Counting", 9)]
 
 
 def test_ctrl_c_stops_at_once_and_keeps_the_finished_runs(counting, tmp_path, command):

@@ -1,14 +1,25 @@
-"""The files that a command writes beside its answer."""
+"""Where a command's results go: standard output, and the files that were asked for."""
 
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, redirect_stdout
 from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import reports
-from reports.terminal.screen import progress_bar
-from scenarios.cli.answering import tell
+from reports.terminal.screen import progress_bar, tell
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.io.saved_run import save_run
-from testbed.io.writing import FIGURE_SUFFIXES, VIDEO_SUFFIXES, Paths, check_outputs, check_suffix
+from testbed.io.writing import (
+    FIGURE_SUFFIXES,
+    STANDARD_OUTPUT,
+    VIDEO_SUFFIXES,
+    Paths,
+    check_outputs,
+    check_suffix,
+    check_table_name,
+    write_text,
+)
 from testbed.model.run import Run
 
 
@@ -62,4 +73,24 @@ class Outputs:
 
 def tell_unwritten(paths: Paths) -> None:
     for path in filter(None, paths):
-        tell(f"Stopped by Ctrl-C: {path} was not written.")
+        tell(f"Stopped: {path} was not written.")
+
+
+def csv_file(out: Path | None) -> Path | None:
+    """The file that --out names, or None for standard output."""
+    check_table_name(out)
+    return None if out == STANDARD_OUTPUT else out
+
+
+def write_csv(lines: Iterable[str], out: Path | None, force: bool) -> None:
+    if out:
+        write_text(out, lines, force=force)
+        tell(f"Wrote {out}")
+    else:
+        sys.stdout.writelines(lines)
+        sys.stdout.flush()
+
+
+def users_output_aside() -> AbstractContextManager[object]:
+    """Send what users' scripts and trackers print to standard error, clear of the result."""
+    return redirect_stdout(sys.stderr)

@@ -1,14 +1,16 @@
 """Points as they are typed after --at, and the commands that carry them on."""
 
 import math
-import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
+from testbed.experiments.replay import setting_words
 from testbed.io.marks import UNNAMED
-from testbed.model.settings import Recording
+from testbed.io.shell import command_line
+from testbed.model.scenario import Scenario
+from testbed.model.settings.recording import Recording
 
 
 def parse_points(texts: list[str] | None) -> dict[str, Point]:
@@ -24,21 +26,21 @@ def parse_points(texts: list[str] | None) -> dict[str, Point]:
     return points
 
 
-def command_line(
+def same_footage_command(
     command: str,
-    recording: Recording,
+    scenario: Scenario,
     marks: Path | None,
     points: Iterable[str],
     clicks: Iterable[Point] = (),
 ) -> str:
     """`track` or `mark` on the same frames and points, for the user to copy."""
-    words = ["rbftrack", command, str(recording.video)]
-    words += ["--marks", str(marks)] if marks else []
+    assert scenario.recording
+    words: list[object] = ["rbftrack", command, scenario.recording.video]
+    words += ["--marks", marks] if marks else []
     words += [word for name in points for word in ("--point", name)]
     words += [word for x, y in clicks for word in ("--at", f"{x:g},{y:g}")]
-    for option, value in recording.model_dump(exclude_defaults=True).items():
-        words += [f"--{option}", str(value)] if option in ("start", "end", "step", "fps") else []
-    return shlex.join(words)
+    plain = Scenario(recording=Recording(video=scenario.recording.video))
+    return command_line([*words, *setting_words(scenario.differences(plain))])
 
 
 def _place(place: str, text: str) -> Point:

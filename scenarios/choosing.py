@@ -1,0 +1,37 @@
+"""From what was typed to a scenario."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from rbfcore.errors import InputError
+from scenarios import catalogue
+from testbed.model.scenario import Scenario
+
+
+def pairs(option: str, texts: list[str] | None) -> dict[str, str]:
+    for text in texts or []:
+        if "=" not in text:
+            raise InputError(f"{option} takes KEY=VALUE, such as target.turn_rate=4, not '{text}'")
+    return {key: value for key, _, value in (text.partition("=") for text in texts or [])}
+
+
+def choose_scenario(
+    name: str,
+    changes: list[str] | None = None,
+    trackers: list[str] | None = None,
+    recording: Mapping[str, object] | None = None,
+) -> Scenario:
+    """`recording` holds the settings that were given by options which only a video has."""
+    recording, path = dict(recording or {}), Path(name)
+    if catalogue.has(name):
+        scenario = catalogue.load(name)
+    elif "recording.reference" in recording or path.suffix or path.exists():
+        scenario = Scenario(name=name).on_video(path)
+    else:
+        raise catalogue.unknown(name)
+    if recording and not scenario.recording:
+        option = next(iter(recording)).partition(".")[2]
+        hint = "; set a scene's rate with --set clock.fps=RATE" * ("recording.fps" in recording)
+        raise InputError(f"--{option} is for a video, and {name} is synthetic{hint}")
+    scenario = scenario.with_trackers(*trackers) if trackers else scenario
+    return scenario.resolved().with_settings(recording | pairs("--set", changes))

@@ -1,0 +1,1 @@
+"""The sections of a scenario. Angles are degrees clockwise on screen, and lengths pixels."""

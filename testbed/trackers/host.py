@@ -1,0 +1,111 @@
+"""The process in which a user's tracker runs, apart from rbftrack's own.
+
+It reads requests from standard input, and answers each on standard output. Both are pickles.
+"""
+
+import os
+import pickle
+import signal
+import sys
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rbfcore.errors import InputError
+from testbed.parts.loading import describe, run_script
+from testbed.parts.processes import leave_with, private_stream
+from testbed.trackers.outside import OutsideTracker
+from testbed.trackers.registry import TrackerPart
+
+_WRITING = os.O_WRONLY | os.O_RDWR
+
+
+class Request(NamedTuple):
+    method: str  # of an OutsideTracker, or else "load" or "build"
+    tracker: int | None
+    image: Any  # None for the same as in the last request that had one
+    values: tuple[Any, ...]
+    finished: list[int]  # trackers that are no longer needed
+
+
+class Reply(NamedTuple):
+    value: Any
+    problem: str | None
+    seconds: float
+    size: int
+    opened: list[tuple[str, bool]]  # files since the last reply, and whether for writing
+    interrupted: bool  # Ctrl-C came during the call
+
+
+class _Server:
+    def __init__(self) -> None:
+        self._trackers: dict[int, OutsideTracker] = {}
+        self._numbers = count()
+        self._image = None
+        self._folders: dict[Path, Path] = {}  # where each script left the working folder
+        self._opened: list[tuple[str, bool]] = []
+        self._interrupted = False
+        signal.signal(signal.SIGINT, self._note_interrupt)
+        sys.addaudithook(self._note_open)
+
+    def answer(self, request: Request) -> Reply:
+        for number in request.finished:
+            self._trackers.pop(number, None)
+        self._interrupted, value, problem = False, None, None
+        tracker = None if request.tracker is None else self._trackers[request.tracker]
+        try:
+            value = self._call(tracker, request)
+        except InputError as error:
+            problem = str(error)
+        except KeyboardInterrupt:
+            self._interrupted = True
+        opened, self._opened = self._opened, []
+        seconds, size = (tracker.seconds, tracker.size) if tracker else (0.0, 1)
+        return Reply(value, problem, seconds, size, opened, self._interrupted)
+
+    def _call(self, tracker: OutsideTracker | None, request: Request) -> Any:
+        if tracker is None:
+            return getattr(self, f"_{request.method}")(*request.values)
+        if request.method == "neurons":
+            return tracker.neurons
+        self._image = self._image if request.image is None else request.image
+        return getattr(tracker, request.method)(self._image, *request.values)
+
+    def _load(self, pickled: bytes, folder: Path, paths: list[str]) -> None:
+        """Each run starts in the same folder, wherever the last one went."""
+        sys.path += [path for path in paths if path not in sys.path]
+        os.chdir(folder)
+        try:
+            self._part: TrackerPart = pickle.loads(pickled)
+        except Exception as error:
+            raise InputError(f"a tracker can't be sent to its process: {describe(error)}") from None
+        if (file := self._part.file) and not self._part.code:
+            run_script(file)
+            if Path.cwd() != folder:
+                self._folders[file] = Path.cwd()
+            os.chdir(self._folders.get(file, folder))
+
+    def _build(self, pixel_aspect: float) -> tuple[int, bool, bool]:
+        tracker = OutsideTracker(self._part.name, self._part.build(pixel_aspect=pixel_aspect))
+        self._trackers[number := next(self._numbers)] = tracker
+        return number, tracker.colour, tracker.is_network
+
+    def _note_interrupt(self, *_: object) -> None:
+        self._interrupted = True
+
+    def _note_open(self, event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and not isinstance(details[0], int):
+            path = os.path.abspath(os.fsdecode(details[0]))  # noqa: PTH100
+            self._opened.append((path, bool(details[2] & _WRITING)))
+
+
+def serve(parent: int) -> None:
+    leave_with(parent)
+    with open(os.devnull) as nothing:  # noqa: PTH123
+        requests = os.fdopen(private_stream(0, nothing.fileno()), "rb")
+    replies = os.fdopen(private_stream(1, 2), "wb")
+    sys.stdout = sys.stderr
+    server = _Server()
+    while requests.peek(1):
+        pickle.dump(server.answer(pickle.load(requests)), replies)
+        replies.flush()

@@ -1,0 +1,1 @@
+"""Other libraries' trackers behind our two methods."""
