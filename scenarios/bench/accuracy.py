@@ -8,7 +8,8 @@ import numpy as np
 from rbfcore.errors import InputError
 from reports.words import count
 from scenarios import catalogue
-from testbed.experiments.benchmark import Protocol, Result, benchmark, find_clips
+from testbed.experiments.benchmark import Protocol, Result, benchmark
+from testbed.experiments.clips import find_clips
 from testbed.experiments.findings import Sheet
 from testbed.experiments.workers import Workers
 from testbed.model.scenario import Scenario
