@@ -5,7 +5,6 @@ which can be set, varied, stored and replayed alike.
 """
 
 import inspect
-import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -109,7 +108,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
                 return {"spec": registered, "arguments": arguments}
         # A script is loaded by its path, which also stops one that would run itself.
         loaded = None if module.__name__.startswith(SCRIPT_PREFIX) else code
-        return {"spec": f"{_short(Path(file))}:{name}", "arguments": arguments, "code": loaded}
+        return {"spec": f"{Path(file).absolute()}:{name}", "arguments": arguments, "code": loaded}
 
     @classmethod
     def _offered(cls, code: Code) -> dict[str, Parameter]:
@@ -221,8 +220,3 @@ def _survives_typing(offered: Mapping[str, Parameter], name: str, value: object)
         if parameter and plain(value) is not EMPTY:
             return bool(parameter.typed(setting_text(plain(value)), name) == value)
     return False
-
-
-def _short(file: Path) -> str:
-    """Relative, if it lies below the working folder."""
-    return os.path.relpath(file) if file.is_relative_to(Path.cwd()) else str(file)
