@@ -9,11 +9,12 @@ from typing import Literal
 
 from rbfcore.errors import InputError
 from testbed.footage.base import Footage
-from testbed.footage.pictures import read_picture
+from testbed.footage.choices import Choices
+from testbed.footage.pictures import read_colour_picture, read_picture
 from testbed.io.reading import reading, require_file
 from testbed.io.suffixes import TIFF_SUFFIXES
 
-__all__ = ["Footage", "open_footage", "read_picture"]
+__all__ = ["Footage", "open_footage", "read_colour_picture", "read_picture"]
 
 
 def open_footage(
@@ -34,16 +35,23 @@ def open_footage(
     """
     if fps is not None and not 0 < fps < math.inf:
         raise InputError(f"{path}: the frame rate must be a positive number, not {fps:g}")
+    if interlaced not in (None, "top", "bottom", "no"):
+        raise InputError(f"{path}: --interlaced takes top, bottom or no, not {interlaced!r}")
+    choices = Choices(fps, channel, series, interlaced)
     with reading(path, "footage"):
         if path.is_dir():
-            from testbed.footage.folder import ImageFolder
+            from testbed.footage.folder import open_folder
 
-            return ImageFolder(path, fps)
+            return open_folder(path, choices)
         require_file(path)
-        if path.suffix.lower() in TIFF_SUFFIXES:
-            from testbed.footage.tiff import TiffStack
+        suffix = path.suffix.lower()
+        if suffix in TIFF_SUFFIXES or suffix == ".webp":  # FFmpeg reads no animated WebP
+            from testbed.footage.parts import open_part
+            from testbed.footage.stills import from_part
 
-            return TiffStack(path, fps)
+            part = open_part(path, choices, alone=True)
+            if part.count > 1 or suffix in TIFF_SUFFIXES:
+                return from_part(path, choices, part)
         from testbed.footage.video import Video
 
-        return Video(path, fps)
+        return Video(path, choices)

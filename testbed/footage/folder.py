@@ -1,85 +1,114 @@
-"""A folder of images, one a frame."""
+"""A folder as one recording: an image a frame, or stacks that follow each other."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import takewhile
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-from natsort import natsorted, ns
-
 from rbfcore.errors import InputError
-from testbed.footage.base import Stills
-from testbed.footage.pictures import read_stored
-from testbed.io.suffixes import PICTURE_SUFFIXES
-from testbed.model.source import Frame
+from testbed.footage.choices import Choices, choose
+from testbed.footage.names import first_jump, frame_names, list_images, pattern, split_by, stem
+from testbed.footage.parts import Part, open_part
+from testbed.footage.stills import Stills, from_part, times_of
+from testbed.io.suffixes import TIFF_SUFFIXES
 
 
-class ImageFolder(Stills):
-    def __init__(self, path: Path, fps: float | None) -> None:
-        super().__init__(path, fps)
-        self._names = _frame_names(path)
-        if fps is not None:
-            _check_evenly_numbered(path, self._names)
-        self.expected_frames = len(self._names)
-        self._adopt(read_stored(path / self._names[0])[0])
+def open_folder(folder: Path, choices: Choices) -> Stills:
+    images = list_images(folder)
+    if tiffs := [name for name in images if Path(name).suffix.lower() in TIFF_SUFFIXES]:
+        from testbed.footage.tiff.stack import open_set
 
-    def _read(self, numbers: Iterable[int]) -> Iterator[Frame]:
-        for number in takewhile(lambda number: number < len(self._names), numbers):
-            name = self._names[number]
-            try:
-                image, _ = read_stored(self._location / name)
-            except InputError as error:
-                raise self._truncated(number, error) from error
-            yield self._still(number, image, name)
-
-
-def _frame_names(folder: Path) -> list[str]:
-    """The images that are frames, in natural order: those named alike but for their numbers."""
-    series = defaultdict(list)
-    for file in folder.iterdir():
-        if file.suffix.lower() in PICTURE_SUFFIXES and file.name[0] != "." and file.is_file():
-            series[re.sub(r"\d+", "#", file.stem.lower())].append(file.name)
-    if not series:
-        raise InputError(f"{folder} holds no images: name a video, or the folder with the frames")
-    longest, *others = sorted(series.values(), key=len, reverse=True)
-    if len(longest) == 1:  # nothing is numbered, so nothing stands out as a stray
-        longest += [name for (name,) in others]
-    elif others and len(others[0]) > max(1, len(longest) // 4):
+        if linked := open_set(folder, tiffs, choices):
+            return from_part(folder, choices, linked)
+    names, choices = _chosen(folder, frame_names(folder, images), choices)
+    jump = first_jump(names)
+    if jump and choices.fps is not None:
+        # It may be lost frames, a pause or a clock's carry, so no time can be put on it.
         raise InputError(
-            f"{folder} holds more than one series of images, such as {min(longest)} and "
-            f"{min(others[0])}: give each a folder of its own"
-        )
-    stems = Counter(Path(name).stem for name in longest)
-    stem, copies = stems.most_common(1)[0]
-    if copies > 1:
-        raise InputError(f"{folder} holds {stem} in {copies} formats: keep one image a frame")
-    return natsorted(
-        longest,
-        lambda name: Path(name).stem,
-        alg=ns.IGNORECASE | (ns.FLOAT | ns.NOEXP if _are_times(longest) else ns.INT),
-    )
-
-
-def _are_times(names: list[str]) -> bool:
-    """Names with one decimal number are times, in which 0.15 comes before 0.2."""
-    return all(re.fullmatch(r"\D*\d+\.\d+\D*", Path(name).stem) for name in names)
-
-
-def _check_evenly_numbered(folder: Path, names: list[str]) -> None:
-    """A jump may be lost frames, a pause or a clock's carry, so no time can be put on it."""
-    pattern, kind = (r"\d+\.\d+", float) if _are_times(names) else (r"\d+", int)
-    numbers = [list(map(kind, re.findall(pattern, Path(name).stem))) for name in names]
-    if len(set(map(len, numbers))) > 1:
-        return
-    steps = np.diff(np.array(numbers, dtype=object), axis=0).astype(float)
-    counters = [column for column in steps.T if column.any()]
-    # Rounded times, such as 0, 33, 67, step a little unevenly.
-    jumps = [(each <= 0) | (each >= 1.5 * np.abs(each[each != 0]).min()) for each in counters]
-    if jumps and all(each.any() for each in jumps):
-        at = int(jumps[-1].argmax())
-        raise InputError(
-            f"{folder} jumps from {names[at]} to {names[at + 1]}, so one rate would give wrong "
+            f"{folder} jumps from {jump[0]} to {jump[1]}, so one rate would give wrong "
             "times: leave out --fps, give each unbroken series a folder, or renumber the images"
         )
+    first = open_part(folder / names[0], choices, alone=len(names) == 1)
+    if first.count > 1:
+        return _join_stacks(folder, choices, first, names, images)
+    # There may be a great many, so each is opened only when its frame is read.
+    part = partial(_single, folder.absolute(), names, choices, first.chosen)
+    return Stills(folder, choices, [1] * len(names), part, names, None, first.notes)
+
+
+def _chosen(folder: Path, names: list[str], choices: Choices) -> tuple[list[str], Choices]:
+    """The files of the channel and series that were chosen, and the choices left for each file."""
+    for option in ("series", "channel"):
+        groups = split_by(option, names, stacks=True)
+        if len(groups) == len(names) > 1:
+            groups = split_by(option, names, _is_stack(folder / names[0], choices))
+        if len(groups) > 1:
+            index = choose(folder, option, getattr(choices, option), list(groups))
+            names = list(groups.values())[index]
+            choices = Choices(**choices._asdict() | {option: None})
+    return names, choices
+
+
+def _is_stack(path: Path, choices: Choices) -> bool:
+    first_of_each = Choices(choices.fps, channel="0", series="0")
+    return open_part(path, first_of_each, alone=True).count > 1
+
+
+def _single(folder: Path, names: list[str], choices: Choices, chosen: str, at: int) -> Part:
+    part = open_part(folder / names[at], choices, alone=len(names) == 1)
+    if part.count > 1:
+        raise InputError(f"{names[at]} holds {part.count} frames, but {names[0]} holds one")
+    _check_alike(folder / names[at], part, chosen)
+    return part
+
+
+def _check_alike(path: Path, part: Part, chosen: str) -> None:
+    if part.chosen != chosen:
+        raise InputError(
+            f"{path} holds {part.chosen or 'one channel'}, but the folder's first file holds "
+            f"{chosen or 'one channel'}: name one file, or give each recording a folder"
+        )
+
+
+def _join_stacks(
+    folder: Path, choices: Choices, first: Part, names: list[str], images: list[str]
+) -> Stills:
+    # Cameras leave the first file's name bare, and number only those that follow it.
+    bare = [
+        name for name in images if all(_continues(other, name) for other in names if other != name)
+    ]
+    numbered = [name for name in names if name not in bare]
+    if len(set(map(pattern, numbered))) > 1:
+        raise InputError(
+            f"{folder} holds several recordings, such as {names[0]} and {names[1]}: name one"
+        )
+    parts = [first, *(open_part(folder / name, choices, alone=False) for name in names[1:])]
+    if bare and bare[0] not in names:
+        opening = open_part(folder / bare[0], choices, alone=False)
+        if opening.count > 1:
+            names, parts = [bare[0], *names], [opening, *parts]
+    for name, part in zip(names, parts, strict=True):
+        _check_alike(folder / name, part, first.chosen)
+    # Frames after a loss would get wrong numbers.
+    kept = next((at + 1 for at, part in enumerate(parts) if not part.whole), len(parts))
+    names, parts = names[:kept], parts[:kept]
+    counts = [part.count for part in parts]
+    notes = (
+        list(first.notes)
+        if len(parts) == 1
+        else [
+            f"{folder} is read as one recording of {sum(counts):,} frames, "
+            f"from {names[0]} to {names[-1]}"
+        ]
+    )
+    if jump := first_jump(numbered):
+        notes.append(f"{folder} jumps from {jump[0]} to {jump[1]}: frames may be missing there")
+    times = times_of(parts, unbroken=not jump)
+    return Stills(folder, choices, counts, parts.__getitem__, names, times, notes)
+
+
+def _continues(name: str, bare: str) -> bool:
+    """As `rec_1.tif` or `rec@0001.tif` continues `rec.tif`, and `rec10.tif` not `rec1.tif`."""
+    return (
+        Path(name).suffix == Path(bare).suffix
+        and stem(name).startswith(stem(bare))
+        and pattern(name) != pattern(bare)
+    )

@@ -2,30 +2,37 @@
 
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
+from functools import cached_property
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
 import av
+import numpy as np
 from av.video.frame import VideoFrame
 from av.video.reformatter import VideoReformatter
 from av.video.stream import VideoStream
 
 from rbfcore.errors import InputError
-from testbed.footage.base import Footage, check_size
+from testbed.footage.base import SAMPLED_PLACES, Footage, check_size
+from testbed.footage.choices import Choices, choose, choose_primary
+from testbed.footage.combing import frames_to_sample
 from testbed.footage.container import container_of, format_has, open_stream
 from testbed.footage.decoding import DamageError, decode
+from testbed.footage.field_flags import FieldFlags, stream_order
 from testbed.footage.keyframes import MAX_REORDER, Keyframe, Keyframes
-from testbed.footage.luma import Luma, orientation_of
+from testbed.footage.pixels import Pixels
 from testbed.io.reading import reading
 from testbed.model.source import Frame
 
 # Frames with their numbers, and their times from frame 0 in the stream's time base.
 Pass = Generator[tuple[int, int, VideoFrame], None, None]
+_LARGE_FRAME = 900_000  # pixels; 720p is over it
 
 
 class Video(Footage):
-    def __init__(self, path: Path, fps: float | None) -> None:
-        super().__init__(path, fps)
+    def __init__(self, path: Path, choices: Choices) -> None:
+        super().__init__(path, choices)
+        choose(path, "series", choices.series, [""])
         with open_stream(path) as stream:
             check_size(path, stream.width, stream.height)
             stream.thread_type = "SLICE"  # frame threads would decode several to give the first
@@ -45,23 +52,24 @@ class Video(Footage):
             rate = stream.guessed_rate if self._by_dts and self._tick else None
             self._period = round(1 / (rate * self._tick)) if rate else 0
             self.expected_frames = _expected_frames(stream)
+            self._declared_order = stream_order(stream)
+            # Some codecs have no flag of their own, and leave it to the container.
+            self._stream_order = None if first.interlaced_frame else self._declared_order
+            self._opens_flagged = bool(first.interlaced_frame or self._stream_order)
             aspect = float(stream.sample_aspect_ratio or 1)
             self._countable = not self._by_dts and _one_frame_a_packet(stream, first)
         check_size(path, first.width, first.height)
         self._keyframes = Keyframes(
             self._location, first.pts if self._has_times else None, self._countable
         )
-        self._luma = Luma(first)
-        self._orientation = orientation_of(first, path)
-        self.shape = self._orientation.upright(self._luma(first, VideoReformatter())).shape
-        self.pixel_aspect = 1 / aspect if self._orientation.transposed else aspect
-
-    @property
-    def timed(self) -> bool:
-        return self._has_times or super().timed
+        self._pixels = Pixels(first, path)
+        self._primary = choose_primary(path, choices.channel, self._pixels.coloured)
+        turned = self._pixels.orientation.transposed
+        self.shape = (first.width, first.height) if turned else (first.height, first.width)
+        self.pixel_aspect = 1 / aspect if turned else aspect
 
     def _read(self, numbers: Iterable[int]) -> Iterator[Frame]:
-        converter = VideoReformatter()
+        converter, flags = VideoReformatter(), FieldFlags(self._stream_order)
         decoded, position, tried = self._from_start(), 0, None
         with reading(self.path, "video"):
             try:
@@ -74,9 +82,9 @@ class Video(Footage):
                     for number, ticks, frame in decoded:
                         position = number + 1
                         if number == wanted:
-                            image = self._orientation.upright(self._luma(frame, converter))
+                            picture = self._pixels(frame, converter)
                             time = ticks * self._tick if self._has_times else None
-                            yield self._frame(number, image, time)
+                            yield self._frame(number, picture, time, flags.order(frame))
                             break
                     else:
                         return
@@ -84,6 +92,39 @@ class Video(Footage):
                 raise self._truncated(position, damage) from damage
             finally:
                 decoded.close()
+
+    def _samples(self) -> Iterator[list[np.ndarray]]:
+        """Each run begins at a keyframe, so that nothing is decoded only to be passed over."""
+        converter, flags = VideoReformatter(), FieldFlags(self._stream_order)
+        count, seen = frames_to_sample(self.shape), set()
+        # Damage is for a pass to report, when it gets there.
+        with open_stream(self._location) as stream, suppress(DamageError, av.FFmpegError):
+            stream.thread_type = "SLICE"
+            container = container_of(stream)
+            # Large frames are costly, so one place must do where only a note depends on it.
+            large = self.shape[0] * self.shape[1] > _LARGE_FRAME and not self._opens_flagged
+            for share in SAMPLED_PLACES[1:2] if large and self._has_times else SAMPLED_PLACES:
+                if share:
+                    start, length = container.start_time or 0, container.duration or 0
+                    container.seek(start + int(share * length))
+                frames = decode(self._location, stream)
+                first = next(frames, None)
+                if first is None or first.pts in seen:
+                    continue
+                seen.add(first.pts)
+                run = [first, *islice(frames, count - 1)]
+                self._flags_seen.update(filter(None, map(flags.order, run)))
+                yield [self._pixels(frame, converter).grey for frame in run]
+
+    @cached_property
+    def _own_period(self) -> float | None:
+        """A frame's own duration won't do: where each field is a packet, it is one field's."""
+        ticks = []
+        with closing(self._from_start()) as frames, suppress(DamageError):
+            for _, tick, _ in islice(frames, 4):
+                ticks.append(tick)
+        steps = [later - earlier for earlier, later in pairwise(ticks) if later > earlier]
+        return min(steps) * self._tick if steps and self._has_times else None
 
     def _from_start(self) -> Pass:
         with open_stream(self._location) as stream:

@@ -7,6 +7,16 @@ import pytest
 WIDTH, HEIGHT, BITS = 100, 64, 10  # a width that decoders pad
 
 
+def flagged(frame, first_field):
+    graph = av.filter.Graph()
+    size = f"{frame.width}x{frame.height}"
+    source = graph.add("buffer", video_size=size, pix_fmt=frame.format.name, time_base="1")
+    marker = graph.add("setfield", f"{first_field[0]}ff")
+    graph.link_nodes(source, marker, graph.add("buffersink")).configure()
+    graph.vpush(frame)
+    return graph.vpull()
+
+
 class Clips:
     """Writes videos whose frames show their own numbers, as ten black or white bars."""
 
@@ -29,6 +39,7 @@ class Clips:
         """One frame at each of the ticks, which are twenty-fifths of a second."""
         path = self.folder / name
         pictures, turn = settings.pop("pictures", None), settings.pop("turn", None)
+        field = settings.pop("field", None)
         with av.open(f"file:{path}", "w", options=muxing) as container:
             stream = container.add_stream(codec, rate=25, options=options)
             settings = {"width": WIDTH, "height": HEIGHT, "pix_fmt": "yuv420p"} | settings
@@ -40,6 +51,7 @@ class Clips:
                 picture = self.picture(number) if pictures is None else pictures[number]
                 depth = "gray" if picture.dtype == np.uint8 else "gray16le"
                 frame = av.VideoFrame.from_ndarray(picture, depth)
+                frame = flagged(frame, field) if field else frame
                 frame.pts, frame.time_base = tick, Fraction(1, 25)
                 container.mux(stream.encode(frame))
             container.mux(stream.encode())

@@ -65,7 +65,7 @@ def test_a_thumbnail_is_not_a_frame(tmp_path):
 def test_channels_are_not_taken_for_frames(tmp_path, options):
     path = tmp_path / "channels.tif"
     tifffile.imwrite(path, STACK.reshape(3, 2, 20, 30), metadata={"axes": "TCYX"}, **options)
-    with pytest.raises(InputError, match="several channels"):
+    with pytest.raises(InputError, match="2 channels: choose with --channel 0 or 1"):
         open_footage(path)
 
 
