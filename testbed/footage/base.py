@@ -70,7 +70,7 @@ class Footage(ABC):
         seen, flags = self._scan, self._flags_seen
         if len(flags) > 1 and not self._interlaced:
             return []
-        flag = self._interlaced or next(iter(flags), None)
+        flag = self._interlaced or (min(flags) if flags else None)
         if flag is None:
             advice = (
                 f"it looks {seen.first_field} field first, so add --interlaced {seen.first_field}"

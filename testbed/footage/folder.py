@@ -6,7 +6,7 @@ from pathlib import Path
 from rbfcore.errors import InputError
 from testbed.footage.choices import Choices, choose
 from testbed.footage.names import first_jump, frame_names, list_images, pattern, split_by, stem
-from testbed.footage.parts import Part, open_part
+from testbed.footage.parts import Part, SinglePicture, check_single, open_part
 from testbed.footage.stills import Stills, from_part, times_of
 from testbed.io.suffixes import TIFF_SUFFIXES
 
@@ -53,10 +53,12 @@ def _is_stack(path: Path, choices: Choices) -> bool:
 
 
 def _single(folder: Path, names: list[str], choices: Choices, chosen: str, at: int) -> Part:
-    part = open_part(folder / names[at], choices, alone=len(names) == 1)
-    if part.count > 1:
-        raise InputError(f"{names[at]} holds {part.count} frames, but {names[0]} holds one")
-    _check_alike(folder / names[at], part, chosen)
+    path = folder / names[at]
+    if path.suffix.lower() not in TIFF_SUFFIXES:
+        return SinglePicture(path)
+    part = open_part(path, choices, alone=len(names) == 1)
+    check_single(path, part.count)
+    _check_alike(path, part, chosen)
     return part
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rbfcore.errors import InputError
 from testbed.footage.base import Picture
 from testbed.footage.choices import Choices, choose, choose_primary
 from testbed.footage.pictures import count_pictures, decode_picture, open_picture
@@ -43,6 +44,26 @@ def open_part(path: Path, choices: Choices, alone: bool) -> Part:
         return open_stack(path, choices, alone)
     choose(path, "series", choices.series, [""])
     return _PictureFile(path)
+
+
+class SinglePicture(Part):
+    """A file that is expected to hold one picture, so that it need be opened only once."""
+
+    count = 1
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def read(self, indices: Iterable[int]) -> Pictures:
+        with open_picture(self._path) as file:
+            check_single(self._path, count_pictures(file))
+            picture = decode_picture(self._path, file)
+        yield from (picture for _ in indices)
+
+
+def check_single(path: Path, count: int) -> None:
+    if count > 1:
+        raise InputError(f"{path.name} holds {count} frames, but the folder's first file holds one")
 
 
 class _PictureFile(Part):

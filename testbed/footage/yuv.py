@@ -3,7 +3,8 @@
 from functools import cache
 
 import numpy as np
-from numba import njit
+
+from rbfcore.jit import compiled
 
 _POINT = 13  # binary places; with 16-bit levels, the sums just fit in 32 bits
 
@@ -47,7 +48,7 @@ def _contiguous(plane: np.ndarray) -> np.ndarray:
     return plane
 
 
-@njit(cache=True, nogil=True)
+@compiled(nogil=True)
 def _convert(
     luma: np.ndarray,
     u: np.ndarray,
