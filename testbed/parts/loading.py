@@ -14,7 +14,6 @@ from pydantic import ValidationError
 from rbfcore.errors import InputError
 from testbed.parts.text import invalid_setting
 
-SCRIPT_PREFIX = "_script_"  # of the modules made here, which no other process can import
 _LIBRARIES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
 _OURS = ("rbfcore", "testbed", "reports", "scenarios")
 _loading: set[Path] = set()
@@ -51,10 +50,8 @@ def run_script(path: Path) -> ModuleType:
     """Run a file as a module, once for each version of its text."""
     if not path.is_file():
         raise InputError(f"{path}: no such file")
-    whole = path.resolve()
-    if whole in _loading:
-        raise InputError('it runs itself: put that under `if __name__ == "__main__":`')
-    _loading.add(whole)
+    check_not_running(path)
+    _loading.add(whole := path.resolve())
     try:
         return _run(whole, path.read_bytes())
     except (Exception, SystemExit) as error:
@@ -63,9 +60,14 @@ def run_script(path: Path) -> ModuleType:
         _loading.remove(whole)
 
 
+def check_not_running(path: Path) -> None:
+    if path.resolve() in _loading:
+        raise InputError('it runs itself: put that under `if __name__ == "__main__":`')
+
+
 @cache
 def _run(path: Path, text: bytes) -> ModuleType:
-    module = ModuleType(f"{SCRIPT_PREFIX}{sha256(bytes(path) + text).hexdigest()[:16]}")
+    module = ModuleType(f"_script_{sha256(bytes(path) + text).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     # A file in a package may import its neighbours by the package's name, or relatively.

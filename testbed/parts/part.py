@@ -16,7 +16,7 @@ from typing import Any, ClassVar, Self
 from pydantic import BaseModel, Field, field_validator, model_validator
 
 from rbfcore.errors import InputError, unknown_name
-from testbed.parts.loading import SCRIPT_PREFIX, describe, load_script
+from testbed.parts.loading import check_not_running, describe, load_script
 from testbed.parts.parameters import (
     ANY_KEYWORD,
     EMPTY,
@@ -106,9 +106,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         for registered, place in cls.registry.items():
             if place == f"{module.__name__}:{name}":
                 return {"spec": registered, "arguments": arguments}
-        # A script is loaded by its path, which also stops one that would run itself.
-        loaded = None if module.__name__.startswith(SCRIPT_PREFIX) else code
-        return {"spec": f"{Path(file).absolute()}:{name}", "arguments": arguments, "code": loaded}
+        return {"spec": f"{Path(file).absolute()}:{name}", "arguments": arguments, "code": code}
 
     @classmethod
     def _offered(cls, code: Code) -> dict[str, Parameter]:
@@ -126,6 +124,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         """Another process loads code from its file, since it may not be able to import it."""
         state = super().__getstate__()
         if self.file and getattr(self.code, "__module__", None) != "__main__":
+            check_not_running(self.file)  # or each process would start another
             state["__dict__"] = state["__dict__"] | {"code": None}
         return state
 

@@ -130,7 +130,7 @@ class IsolatedTracker:
         self.seconds, self.size = 0.0, 1
         try:
             pickled = cloudpickle.dumps(part)
-        except Exception as error:
+        except (pickle.PicklingError, TypeError) as error:
             raise InputError(f"tracker {part.name} can't be pickled: {describe(error)}") from error
         self._timeout = max(timeout, _LEAST_TO_LOAD)
         self._ask("load", None, None, pickled, Path.cwd(), sys.path)
