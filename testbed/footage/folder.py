@@ -82,15 +82,21 @@ def _join_stacks(
         raise InputError(
             f"{folder} holds several recordings, such as {names[0]} and {names[1]}: name one"
         )
-    parts = [first, *(open_part(folder / name, choices, alone=False) for name in names[1:])]
+    parts = [first]
+    for name in names[1:]:
+        try:
+            parts.append(open_part(folder / name, choices, alone=False))
+        except InputError as error:
+            parts[-1].loss = parts[-1].loss or str(error)
+            break
     if bare and bare[0] not in names:
         opening = open_part(folder / bare[0], choices, alone=False)
         if opening.count > 1:
             names, parts = [bare[0], *names], [opening, *parts]
-    for name, part in zip(names, parts, strict=True):
+    for name, part in zip(names, parts, strict=False):
         _check_alike(folder / name, part, first.chosen)
     # Frames after a loss would get wrong numbers.
-    kept = next((at + 1 for at, part in enumerate(parts) if not part.whole), len(parts))
+    kept = next((at + 1 for at, part in enumerate(parts) if part.loss), len(parts))
     names, parts = names[:kept], parts[:kept]
     counts = [part.count for part in parts]
     notes = (

@@ -20,7 +20,7 @@ class Part(ABC):
     """The frames of one file that the user's choices leave."""
 
     count: int
-    whole = True  # False where frames are known to be lost after the last
+    loss: str | None = None  # why frames are missing after the last, where some are
     stamps: np.ndarray | None = None  # each frame's time in seconds, from any origin
     interval: float | None = None  # seconds
     calibration: Calibration | None = None

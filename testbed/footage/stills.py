@@ -62,8 +62,8 @@ class Stills(Footage):
         starts = self._starts
         for at, group in groupby(numbers, lambda n: int(starts.searchsorted(n, "right")) - 1):
             if at == len(self._names):
-                if not self._part(at - 1).whole:
-                    raise self._truncated(int(starts[-1]), f"{self._names[-1]} is cut short")
+                if loss := self._last_loss():
+                    raise self._truncated(int(starts[-1]), loss)
                 return
             wanted, asked = tee(group)
             pictures = self._from_part(at, (n - int(starts[at]) for n in asked))
@@ -78,6 +78,12 @@ class Stills(Footage):
                         cause = f"{name} is {_kind(picture)}, but the first is {self._first_kind}"
                         raise self._truncated(number, cause)
                     yield number, picture
+
+    def _last_loss(self) -> str | None:
+        try:
+            return self._part(len(self._names) - 1).loss
+        except InputError as error:
+            return str(error)
 
     def _from_part(self, at: int, indices: Iterable[int]) -> Pictures:
         """A generator, so that a part that can't be opened fails as its picture would."""

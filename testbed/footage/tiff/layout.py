@@ -40,6 +40,11 @@ def series_in(path: Path, tiff: TiffFile) -> tuple[list[Series], bool]:
         series.interval = imagej.interval(path, meta, series.notes)
         series.channels = imagej.channel_names(meta)
         found = [series]
+    elif not pages.whole and path.stem.lower().endswith(".ome"):
+        raise InputError(
+            f"{path} is cut short, and has lost the description that tells channels from frames: "
+            "take .ome out of its name to read every page as a frame"
+        )
     elif 0 in pages.shaped:
         found = _joined(_from_shapes(path, pages), offer=True)
     elif first.flags & _VENDORS:

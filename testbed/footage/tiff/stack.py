@@ -90,8 +90,11 @@ class _Stack(Part):
         self.stamps = self._planes["time"]
         self.interval, self.calibration = view.series.interval, view.series.calibration
         notes = list(view.series.notes)
-        self.whole = whole and not held[start + self.count :].any()
-        if self.whole and self.count < len(planes):
+        if not whole:
+            self.loss = f"{path.name} is cut short"
+        elif held[start + self.count :].any():
+            self.loss = "the next frame's picture is missing"
+        elif self.count < len(planes):
             advice = "" if path.is_dir() else ": if other files hold the rest, name their folder"
             notes.append(f"{path} holds {self.count:,} of its {len(planes):,} frames{advice}")
         if view.along in ("C", "Z"):

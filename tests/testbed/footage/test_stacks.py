@@ -159,6 +159,21 @@ def test_a_folder_of_stacks_is_one_recording(tmp_path):
     assert [frame.image[0, 0] for frame in picked] == [2, 8]
 
 
+def test_a_folder_ends_before_a_stack_that_cannot_be_read(tmp_path):
+    for n in range(3):
+        write(tmp_path / f"{n}.tif", numbered(2), "T")
+    (tmp_path / "1.tif").write_bytes(b"")
+    with pytest.raises(TruncatedError, match=r"after frame 1: .*1\.tif is empty"):
+        levels(tmp_path)
+
+
+def test_an_ome_file_that_has_lost_its_description(tmp_path):
+    path = write(tmp_path / "a.ome.tif", numbered(6, 2), "TC", "ome")
+    path.write_bytes(path.read_bytes()[:4500])
+    with pytest.raises(InputError, match="lost the description"):
+        open_footage(path)
+
+
 @pytest.mark.parametrize("suffix", ["gif", "png", "webp"])
 def test_a_folder_of_animations(tmp_path, suffix):
     for n in range(2):
