@@ -22,7 +22,7 @@ from testbed.experiments.benchmark import H264_CRF
 from testbed.experiments.findings import Sheet
 from testbed.trackers.peers.boxes import Mosse
 from testbed.trackers.registry import installed
-from testbed.world import Scene
+from testbed.world import open_scene
 
 Work = Callable[[], object]
 
@@ -80,7 +80,7 @@ def _against_first(title: str, works: dict[str, Work], rounds: int) -> Sheet:
 def _video() -> Sheet:
     scenario = load("aircraft").with_settings(_MINUTE_OF_1080P)
     export_scene(scenario, 0, "minute.mp4", "minute.csv", H264_CRF)
-    points = Scene(scenario, 0).truth.xy[0] + (_FEATURES - _FEATURES[0]) * scenario.target.size
+    points = open_scene(scenario, 0).truth.xy[0] + (_FEATURES - _FEATURES[0]) * scenario.target.size
 
     def decode() -> None:
         with av.open("minute.mp4") as container:

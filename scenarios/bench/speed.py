@@ -19,7 +19,7 @@ from testbed.model.scenario import Scenario
 from testbed.trackers.peers.base import PATCH, SEARCH_MARGIN
 from testbed.trackers.peers.boxes import Csrt, Mosse
 from testbed.trackers.registry import installed
-from testbed.world import Scene
+from testbed.world import FilmedScene, open_scene
 
 _ROUNDS = 7
 _FRAMES = 100
@@ -41,7 +41,7 @@ def speed_sheet() -> Sheet:
 
 def _races() -> Iterator[Race]:
     aircraft = load("aircraft")
-    scene = Scene(aircraft, _SEED)
+    scene = open_scene(aircraft, _SEED)
     frames, tags = _frames(scene), list(map(tuple, scene.truth.xy.tolist()))
     astronaut = _jpeg(Picture.fromarray(skimage.data.astronaut()).resize((640, 480)))
     photograph = _each(_decode, [astronaut] * 30)
@@ -70,7 +70,7 @@ def _races() -> Iterator[Race]:
     yield "draw a whole frame", drawing, "decode it as JPEG", _each(_decode, jpegs)
 
     anchored = _updates(AnchoredTracker, frames, tags[0])
-    large = Scene(aircraft.with_settings({"camera.width": 3840, "camera.height": 2160}), _SEED)
+    large = open_scene(aircraft.with_settings({"camera.width": 3840, "camera.height": 2160}), _SEED)
     on_4k = _updates(AnchoredTracker, _frames(large, 40), tuple(large.truth.xy[0]))
     yield (
         "anchored on 4K",
@@ -81,13 +81,16 @@ def _races() -> Iterator[Race]:
     if "mosse" in installed():
         yield "anchored, locked", anchored, "OpenCV MOSSE", _updates(Mosse, frames, tags[0])
         empty = _frames(
-            Scene(load("clouds").with_settings({"target.contrast": 0, "target.size": 2}), _SEED), 40
+            open_scene(
+                load("clouds").with_settings({"target.contrast": 0, "target.size": 2}), _SEED
+            ),
+            40,
         )
         lost = _updates(AnchoredTracker, frames[:1] + empty, tags[0])
         yield "anchored, lost", lost, "OpenCV CSRT", _updates(Csrt, frames[:10], tags[0])
 
 
-def _frames(scene: Scene, count: int = _FRAMES) -> list[np.ndarray]:
+def _frames(scene: FilmedScene, count: int = _FRAMES) -> list[np.ndarray]:
     return [frame.image[:, :] for frame in scene.frames(0, count)]
 
 
@@ -106,7 +109,7 @@ def _decode(jpeg: bytes) -> np.ndarray:
     return np.asarray(Picture.open(io.BytesIO(jpeg)))
 
 
-def _oracle(scene: Scene) -> Oracle:
+def _oracle(scene: FilmedScene) -> Oracle:
     oracle, marks = Oracle(), scene.truth.spread(7)
     for frame, (x, y) in zip(scene.pick(marks.frames.tolist()), marks.xy.tolist(), strict=True):
         oracle.teach(frame.image, (x, y), frame.number)

@@ -11,7 +11,7 @@ from testbed.model.run import Run
 from testbed.model.settings.recording import Recording
 from testbed.model.settings.scene import PHOTOGRAPHS
 from testbed.model.source import Source
-from testbed.world import Scene
+from testbed.world import open_scene
 
 
 def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
@@ -26,10 +26,10 @@ def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
         own = None if run.from_file else scenario.recording.video
         return _fitting(run, own) if own else None
     if not run.from_file:
-        return Scene(scenario, run.seed)
+        return open_scene(scenario, run.seed)
     if scenario.target.picture or scenario.background.photo not in (None, *PHOTOGRAPHS):
         return None
-    scene = Scene(scenario, run.seed)
+    scene = open_scene(scenario, run.seed)
     # Another release may fly the same seed differently.
     truth, _ = scene.truth.at(run.frames)
     return scene if np.allclose(truth, run.reference, atol=1e-3, equal_nan=True) else None

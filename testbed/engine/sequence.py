@@ -15,7 +15,7 @@ from testbed.model.reference import Reference
 from testbed.model.scenario import Scenario
 from testbed.model.settings.recording import Recording
 from testbed.model.source import Frame, Source
-from testbed.world import Scene
+from testbed.world import open_scene
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def open_scenario(scenario: Scenario, seed: int) -> AnnotatedSequence:
         raise InputError(f"a seed is a whole number from 0 up, not {seed}")
     if scenario.recording:
         return _with_reference(scenario.recording)
-    scene = Scene(scenario, seed)
+    scene = open_scene(scenario, seed)
     if np.isnan(scene.truth.xy[0, 0]):
         raise InputError("the tag starts outside the picture: lower target.roam or camera.shake")
     return AnnotatedSequence(scene, scene.truth)

@@ -1,5 +1,6 @@
-"""Synthetic targets with exact sub-pixel truth."""
+"""Synthetic targets with exact sub-pixel truth, and the camera that records them."""
 
+from testbed.world.filming import FilmedScene, open_scene
 from testbed.world.scene import Scene
 
-__all__ = ["Scene"]
+__all__ = ["FilmedScene", "Scene", "open_scene"]

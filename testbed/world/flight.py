@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from testbed.effects.shake import Tremor
 from testbed.model.scenario import Scenario
 from testbed.model.streams import stream
 
@@ -77,13 +78,6 @@ class Flight:
         pan = self._scenario.background.pan * times[:, None] * _direction(self._heading)
         return origin + pan - self._shake(times)
 
-    def gain(self, times: np.ndarray) -> np.ndarray:
-        """Exposure: a slow swing, with the quicker hunting of an automatic iris on top."""
-        rng = stream(self._seed, "exposure")
-        slow, quick = rng.uniform((5, 1.1), (8, 1.7))
-        swing = 0.8 * np.sin(2 * np.pi * times / slow) + 0.2 * np.sin(2 * np.pi * times / quick)
-        return 2 ** (self._scenario.camera.exposure * rng.choice([-1, 1]) * swing)
-
     def ripples(self, times: np.ndarray) -> np.ndarray:
         """Heat shimmer, as (time, rows or columns, axis, wave, [amplitude, wavenumber, phase])."""
         shimmer = self._scenario.camera.shimmer
@@ -114,10 +108,4 @@ class Flight:
         return way * done**2 * (3 - 2 * done)
 
     def _shake(self, times: np.ndarray) -> np.ndarray:
-        """A hand-held camera's tremor: 1 to 9 Hz, weaker as it gets quicker."""
-        rng = stream(self._seed, "shake")
-        hertz = np.array([1.2, 2.1, 3.4, 5.5, 8.0]) * rng.uniform(0.85, 1.15, (2, 5))
-        weights = hertz**-0.7
-        weights *= np.sqrt(2 / (weights**2).sum(axis=1, keepdims=True))
-        waves = np.sin(2 * np.pi * (np.multiply.outer(times, hertz) + rng.random((2, 5))))
-        return self._scenario.camera.shake * (weights * waves).sum(axis=2)
+        return self._scenario.camera.shake * Tremor(stream(self._seed, "shake")).at(times)

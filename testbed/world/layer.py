@@ -3,6 +3,7 @@
 import numpy as np
 
 from rbfcore.tracker import Point
+from testbed.effects.blur import gaussian
 from testbed.model.settings.camera import Camera
 from testbed.world.flight import Course
 from testbed.world.paint import paint_sprite
@@ -17,7 +18,7 @@ class Layer:
         opacity: float = 1.0, haze: float = 0.0, haze_level: float = 0.0,
     ) -> None:  # fmt: skip
         self._sprite, self._look = sprite, (float(opacity), float(haze), float(haze_level))
-        self._lens = _gaussian(camera.blur)
+        self._lens = gaussian(camera.blur)[None]
         scales = course.size / sprite.length
         self._sizes = sprite.texture_sizes(scales)
         texels_per_sprite_pixel = self._sizes / sprite.grey.shape[::-1]
@@ -36,9 +37,3 @@ class Layer:
         texels, outline = texture(self._sprite, *self._sizes[n].tolist())
         pose = self._poses[n]
         paint_sprite(canvas, left, top, texels, outline, pose, self._lens, ripple, *self._look)
-
-
-def _gaussian(sigma: float) -> np.ndarray:
-    reach = int(3 * sigma + 0.5)
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / max(sigma, 1e-3)) ** 2)
-    return (weights / weights.sum()).astype(np.float32)[None]

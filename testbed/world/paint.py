@@ -6,7 +6,6 @@ import numpy as np
 
 from rbfcore.jit import compiled
 
-NOISE_TABLE = 1 << 17
 OUTLINE_CELL = 6  # texels
 _BAND = 32  # rows
 
@@ -202,25 +201,3 @@ def paint_sprite(
             out, source = canvas[y0 + y, x0:], layer[y * stride :]
             for x in range(width):
                 out[x] += own * source[2 * x] + (veil - cover * out[x]) * source[2 * x + 1]
-
-
-@compiled()
-def expose(
-    canvas: np.ndarray, left: int, top: int, gain: float, noise: np.ndarray, sigma: float, key: int
-) -> np.ndarray:
-    """Grey levels. A row's noise is the sum of two runs of a table, picked by key and row."""
-    pixels = np.empty(canvas.shape, np.uint8)
-    scale, spread = np.float32(gain), np.float32(sigma / math.sqrt(2))
-    half, darkest, brightest = np.float32(0.5), np.float32(0), np.float32(255)
-    for y in range(canvas.shape[0]):
-        # The SplitMix64 mixer of Steele, Lea and Flood.
-        bits = (np.uint64(key) + np.uint64(top + y)) * np.uint64(0x9E3779B97F4A7C15)
-        bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-        bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-        first = noise[int(bits >> np.uint64(47)) + left :]
-        second = noise[int(bits >> np.uint64(20)) % NOISE_TABLE + left :]
-        out, light = pixels[y], canvas[y]
-        for x in range(canvas.shape[1]):
-            level = light[x] * scale + (first[x] + second[x]) * spread + half
-            out[x] = np.int32(min(max(level, darkest), brightest))
-    return pixels

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from testbed.effects.declarations import FIXED
 from testbed.model.settings.base import Settings
 
 MAX_FRAMES = 1_000_000
@@ -17,8 +18,12 @@ class Marks(Settings):
 
 
 class Clock(Settings):
-    frames: int = Field(default=300, ge=2, le=MAX_FRAMES, description="length of a scene")
-    fps: float = Field(default=30, ge=0.01, le=1e6, description="frame rate of a scene")
+    frames: Annotated[int, FIXED] = Field(
+        default=300, ge=2, le=MAX_FRAMES, description="length of a scene"
+    )
+    fps: Annotated[float, FIXED] = Field(
+        default=30, ge=0.01, le=1e6, description="frame rate of a scene"
+    )
     jitter: float = Field(default=0, ge=0, le=60, description="RMS delay of a frame, s")
     drops: float = Field(default=0, ge=0, lt=1, description="share of frames that never come")
     service: (

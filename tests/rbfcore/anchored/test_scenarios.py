@@ -8,7 +8,7 @@ from scenarios.testing import assert_tracks
 from testbed import Scenario, errors, score, simulate
 from testbed.experiments.benchmark import Protocol, benchmark
 from testbed.model.track import Status
-from testbed.world import Scene
+from testbed.world import open_scene
 
 
 @pytest.mark.parametrize(
@@ -36,7 +36,9 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
     run = simulate(scenario, seed)
     lost = run.frames[run.tracks["anchored"].status == Status.LOST]
     assert score(run, "anchored").mean < 0.25
-    assert all(np.median(frame.image[:, :]) == 255 for frame in Scene(scenario, seed).pick(lost))
+    assert all(
+        np.median(frame.image[:, :]) == 255 for frame in open_scene(scenario, seed).pick(lost)
+    )
 
 
 @pytest.mark.parametrize("clip", ["diabolo_centre", "toy_car_loop"])

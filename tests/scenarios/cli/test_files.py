@@ -9,7 +9,7 @@ from testbed import Camera, Clock, Scenario, Target
 from testbed.engine.export import export_scene
 from testbed.footage import open_footage
 from testbed.io.marks import read_reference
-from testbed.world import Scene
+from testbed.world import open_scene
 
 
 def test_convert_gives_our_frames_and_pixels(command, shared):
@@ -59,7 +59,7 @@ def test_a_lossless_export_reads_back_exactly(width, height, fps):
         clock=Clock(frames=5, fps=fps),
     )
     export_scene(scenario, 3, "scene.mp4", "scene.csv", crf=0)
-    scene, frames = Scene(scenario, 3), list(open_footage(Path("scene.mp4")).frames())
+    scene, frames = open_scene(scenario, 3), list(open_footage(Path("scene.mp4")).frames())
     for read, drawn in zip(frames, scene.frames(), strict=True):
         assert np.array_equal(read.image, drawn.image[:, :])
         assert read.time == pytest.approx(drawn.time)

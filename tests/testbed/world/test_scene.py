@@ -6,7 +6,7 @@ from PIL import Image
 
 from scenarios.catalogue import SCENARIOS, load
 from testbed import Scenario
-from testbed.world import Scene
+from testbed.world import open_scene
 
 CLEAN = {"camera.noise": 0, "target.heading_spread": 0}
 EVERYTHING = Scenario().with_settings(
@@ -19,7 +19,7 @@ EVERYTHING = Scenario().with_settings(
 
 
 def scene(settings, seed=1):
-    return Scene(Scenario().with_settings(settings), seed)
+    return open_scene(Scenario().with_settings(settings), seed)
 
 
 def picture(scene, number):
@@ -36,7 +36,7 @@ def moments(image, sky=150):
 
 @given(st.integers(100, 150), st.integers(0, 639), st.integers(0, 479), st.integers(1, 300))
 def test_any_window_equals_the_same_crop_of_the_whole(number, left, top, side):
-    source = Scene(EVERYTHING, 3)
+    source = open_scene(EVERYTHING, 3)
     window = np.s_[top : top + side, left : left + side]
     assert np.array_equal(
         next(source.pick([number])).image[window], picture(source, number)[window]
@@ -111,8 +111,8 @@ def test_noise_is_white_and_new_in_every_frame():
 
 def test_turning_one_effect_off_leaves_the_others_as_they_were():
     with_it, without = (
-        Scene(EVERYTHING, 2),
-        Scene(EVERYTHING.with_settings({"decoy.strength": 0}), 2),
+        open_scene(EVERYTHING, 2),
+        open_scene(EVERYTHING.with_settings({"decoy.strength": 0}), 2),
     )
     assert np.array_equal(with_it.truth.xy, without.truth.xy, equal_nan=True)
     assert 0 < (picture(with_it, 50) != picture(without, 50)).mean() < 0.1
@@ -147,6 +147,6 @@ def test_a_long_flight_stays_in_the_picture():
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_ready_scenario_draws_read_only_frames(name):
-    image = next(Scene(load(name), 0).frames()).image[:, :]
+    image = next(open_scene(load(name), 0).frames()).image[:, :]
     assert (image.shape, image.dtype, image.flags.writeable) == ((480, 640), np.uint8, False)
     assert np.ptp(image) > 20

@@ -1,0 +1,82 @@
+"""What a script did, as plain data: its events, and so each setting's value at any time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Event:
+    """One of kind "set" has the details `values`, by key, and `over`, its seconds of ramp."""
+
+    time: float  # seconds from frame 0
+    kind: str
+    details: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Timeline:
+    settings: Mapping[str, Any]  # by key, before any event
+    events: tuple[Event, ...] = ()  # in order of time
+
+    def changes(self, key: str) -> bool:
+        return key in self._curves
+
+    def value(self, key: str, time: float) -> Any:
+        """At one time. A setting that never changes need not be a number."""
+        curve = self._curves.get(key)
+        return self.settings[key] if curve is None else curve.at(time).item()
+
+    def values(self, key: str, times: np.ndarray) -> np.ndarray:
+        if key not in self._curves:
+            return np.full(np.shape(times), self.settings[key], float)
+        return self._curves[key].at(times)
+
+    def integral(self, key: str, times: np.ndarray) -> np.ndarray:
+        """From time 0. Up to the first change, it is exactly value × times."""
+        steady = self.settings[key] * np.asarray(times, float)
+        return steady + self._curves[key].excess(times) if key in self._curves else steady
+
+    @cached_property
+    def _curves(self) -> dict[str, "_Curve"]:
+        knots: dict[str, list[tuple[float, float]]] = {}
+        for event in self.events:
+            for key, value in event.details["values"].items() if event.kind == "set" else ():
+                known = knots.setdefault(key, [(0.0, self.settings[key])])
+                end, now = known[-1]
+                if end > event.time:  # it takes over from a ramp that is under way
+                    (start, before), _ = known[-2], known.pop()
+                    now = before + (now - before) * (event.time - start) / (end - start)
+                known += [(event.time, now), (event.time + event.details["over"], value)]
+        return {key: _Curve(*np.array(known, float).T) for key, known in knots.items()}
+
+
+class _Curve:
+    """Straight between its knots, and level outside them. At a step it has the later value."""
+
+    # Summed timeouts drift, so an event that is meant for a frame's time may fall just after it.
+    _EARLY = 1e-9
+
+    def __init__(self, times: np.ndarray, values: np.ndarray) -> None:
+        self._times, self._values = times, values
+        spans, excess = np.diff(times), values - values[0]
+        slopes = np.divide(np.diff(values), spans, np.zeros(len(spans)), where=spans > 0)
+        self._slopes = np.append(slopes, 0)
+        self._areas = np.append(0, np.cumsum(spans * (excess[:-1] + excess[1:]) / 2))
+
+    def at(self, times: np.ndarray | float) -> np.ndarray:
+        knot, since = self._place(times)
+        return self._values[knot] + self._slopes[knot] * since
+
+    def excess(self, times: np.ndarray) -> np.ndarray:
+        """The integral of what it has above its first value."""
+        knot, since = self._place(times)
+        mean = self._values[knot] - self._values[0] + self._slopes[knot] * since / 2
+        return self._areas[knot] + mean * since
+
+    def _place(self, times: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
+        knot = np.maximum(self._times.searchsorted(np.add(times, self._EARLY), "right") - 1, 0)
+        return knot, np.maximum(times - self._times[knot], 0)
