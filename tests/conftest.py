@@ -73,6 +73,21 @@ def clip(tmp_path_factory):
     return Clip(tmp_path_factory.mktemp("clip"))
 
 
+@pytest.fixture(scope="session")
+def colour_clip(tmp_path_factory):
+    """Three frames of an orange ground, with a blue square about (40, 30)."""
+    path = tmp_path_factory.mktemp("colour") / "orange.mkv"
+    picture = np.full((64, 96, 3), (200, 120, 40), np.uint8)
+    picture[24:36, 34:46] = (20, 40, 220)
+    with av.open(f"file:{path}", "w") as container:
+        stream = container.add_stream("ffv1", rate=25)
+        stream.width, stream.height, stream.pix_fmt = 96, 64, "yuv420p"
+        for _ in range(3):
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
+        container.mux(stream.encode())
+    return path
+
+
 @pytest.fixture(autouse=True)
 def _in_a_fresh_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -82,3 +82,10 @@ def test_a_plain_run_loads_no_library_for_pictures():
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_overlay_is_in_the_footages_colours(colour_clip):
+    reports.write_overlay(testbed.track_video(colour_clip, (40, 30)), "overlay.mp4")
+    with av.open("overlay.mp4") as container:
+        picture = next(container.decode(video=0)).to_ndarray(format="rgb24")
+    assert picture[10, 10] == pytest.approx((200, 120, 40), abs=6)

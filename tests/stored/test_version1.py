@@ -9,6 +9,7 @@ import pytest
 
 import testbed
 from scenarios.testing import assert_baseline
+from testbed.model.track import Status
 
 STORED = Path(__file__).with_name("version1")
 
@@ -67,3 +68,11 @@ def test_a_baseline(tmp_path):
 def test_marks(command):
     done = command("convert", STORED / "marks.csv", "--point", "wing")
     assert done.out == "frame,x,y\n2,236.2700,220.6100\n22,,\n35,269.6800,191.7400\n"
+
+
+def test_a_hidden_mark_and_finished_tracks_lose_their_sentinels():
+    track = testbed.load_run(STORED / "track.rbfrun").tracks["nose"]
+    assert np.flatnonzero(track.status == Status.HIDDEN).tolist() == [22]
+    assert np.isnan(track.uncertainty[22])
+    scored = testbed.load_run(STORED / "scored.rbfrun")
+    assert (scored.shape, scored.scenario.recording.video) == (None, None)
