@@ -129,3 +129,19 @@ def test_a_saved_run_holds_the_arguments_and_runs_no_code(command):
     assert (settings["Mine.rate"], settings["Mine.side"]) == (0.25, 9)
     assert command("report a.rbfrun --html a.html").code == 0
     assert not Path("ran").exists()
+
+
+def test_a_script_may_hold_its_own_tracker_but_not_start_processes_for_it(command):
+    script = (
+        "from testbed import *\n"
+        "class Mine:\n"
+        "    def __init__(self, x=0): self.x = x\n"
+        "    def start(self, image, point): self.point = point\n"
+        "    def update(self, image): return self.point[0] + self.x, self.point[1]\n"
+        "scenario = Scenario(target=Target(speed=0), clock=Clock(frames=3), trackers=(Mine,))\n"
+        "scenario = scenario.with_settings({'Mine.x': 3})\n"
+    )
+    Path("both.py").write_text(script)
+    assert json.loads(command("run both.py --json").out)["trackers"]["Mine"]["mean"] == 3
+    Path("both.py").write_text(script + "simulate(scenario, timeout=9)\n")
+    assert command("run both.py").refused("it runs itself")
