@@ -1,9 +1,11 @@
 """Runs every example in the manual, a page at a time and in order.
 
 A Python block that begins with `# file: NAME` is saved under that name. Blocks of `text`
-need a person at a window, or set up the machine.
+need a person at a window, or set up the machine. An `output` block is what the example before it
+prints, standard error last, with `...` for what is left out.
 """
 
+import doctest
 import os
 import re
 import shlex
@@ -15,9 +17,12 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(
+    r"^```(python|sh)\n(.*?)^```\n(?:\n```output\n(.*?)^```)?", re.MULTILINE | re.DOTALL
+)
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
-# The long commands run as written, on less work. The last of a repeated option counts.
+# Long commands whose output is not shown run on less work. The last of a repeated option counts.
 LESS_WORK = {
     "study": "--seeds 2 --jobs 1 --set clock.frames=40",
     "paper": "--seeds 2 --jobs 1 --set clock.frames=40",
@@ -30,33 +35,36 @@ def shell(command, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setattr("scenarios.bench.speed._ROUNDS", 1)
 
-    def run(line):
+    def run(line, in_full):
         words = shlex.split(line.removeprefix("uv run "), comments=True)
         if line.startswith("uv run pytest"):
-            return  # this very suite
+            return ""  # this very suite
         if words[0] == "rbftrack":
-            done = command(shlex.join(words[1:]) + " " + LESS_WORK.get(words[1], ""))
-            assert done.code == 0, f"{line}\n{done.err}"
+            less = "" if in_full else LESS_WORK.get(words[1], "")
+            code, out, err = command(f"{shlex.join(words[1:])} {less}")
         else:
             done = subprocess.run(line, shell=True, capture_output=True, text=True)
-            assert done.returncode == 0, f"{line}\n{done.stdout}{done.stderr}"
+            code, out, err = done.returncode, done.stdout, done.stderr
+        assert code == 0, f"{line}\n{out}{err}"
+        return out + err
 
     return run
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run(page, shell):
+def test_the_examples_run_and_print_what_is_shown(page, shell, capfd):
     names = {"__name__": "__main__"}
-    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+    for language, code, shown in EXAMPLE.findall(page.read_text(encoding="utf-8")):
         if language == "sh":
-            for line in filter(None, code.splitlines()):
-                shell(line)
-        elif named := re.match(r"# file: (\S+)", code):
-            Path(named[1]).write_text(code, encoding="utf-8")
-            if "__main__" in code:
-                exec(code, {"__name__": "__main__"})
+            printed = "".join(shell(line, bool(shown)) for line in code.splitlines() if line)
         else:
-            exec(code, names)
+            if named := re.match(r"# file: (\S+)", code):
+                Path(named[1]).write_text(code, encoding="utf-8")
+            if not named or "__main__" in code:
+                exec(code, {"__name__": "__main__"} if named else names)
+            printed = "".join(capfd.readouterr())
+        if shown:
+            assert doctest.OutputChecker().check_output(shown, printed, LOOSELY), code + printed
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
