@@ -72,6 +72,7 @@ def pixel_size(unit: str, footage: Footage | None) -> tuple[float, float]:
             f"measured can turn them into pixels: {lack}"
         )
     width, height, theirs, _ = footage.calibration
+    height = abs(height)  # only ImageJ's own measurements follow its inverted y
     if _singular(unit) == _singular(theirs):
         return width, height
     if _singular(unit) not in _METRES or _singular(theirs) not in _METRES:
