@@ -17,7 +17,7 @@ def track(
     marks: o.MarksFile = None,
     points: Annotated[
         list[str] | None,
-        Option("--point", metavar="NAME", help="Which points of --marks, if it has several."),
+        Option("--point", metavar="NAME", help="Which points of --marks [default: all]."),
     ] = None,
     *,
     footage: o.Footage,

@@ -1,6 +1,6 @@
 """Following points through footage that has no reference."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -33,6 +33,7 @@ def track_video(
     at: Point | Mapping[str, Point] | None = None,
     *,
     marks: Path | str | ByFrame | Mapping[str, ByFrame] | None = None,
+    point: str | Iterable[str] = (),
     tracker: TrackerLike = DEFAULT_TRACKER,
     settings: Mapping[str, object] | None = None,
     progress: Progress | None = None,
@@ -41,17 +42,18 @@ def track_video(
 ) -> Run:
     """Follow a point, or several by name, from its place `at` in frame `start` or from `marks`.
 
-    `marks` is a file, places by frame, or such mappings by name. `footage` takes the other
-    `recording.` settings, such as `start`, `end`, `step` and `fps`. The run's tracks are keyed by
-    point, a lone one being "tag". If it breaks off, it holds the frames up to there, and its
-    `cut_short` says why.
+    `marks` is a file, from which `point` may choose, places by frame, or such mappings by name.
+    `footage` takes the other `recording.` settings, such as `start`, `end`, `step` and `fps`.
+    The run's tracks are keyed by point, a lone one being "tag". If it breaks off, it holds the
+    frames up to there, and its `cut_short` says why.
     """
     changes = {f"recording.{name}": value for name, value in footage.items()}
     scenario = tracking_scenario(Path(video), tracker, changes | dict(settings or {}))
     assert scenario.recording
     source = open_recording(scenario.recording)
     origin = marks if isinstance(marks, PathLike | str) else None
-    given = read_marks(Path(origin), (), source) if origin else _by_name(marks or {})
+    chosen = [point] if isinstance(point, str) else point
+    given = read_marks(Path(origin), chosen, source) if origin else _by_name(marks or {})
     clicks = {} if at is None else at if isinstance(at, Mapping) else {UNNAMED: at}
     points = with_clicks(given, clicks, scenario.recording.start)
     try:
@@ -83,7 +85,10 @@ def with_clicks(
     """Marks, and one more in `frame` for each click. A nameless click joins a lone point."""
     joined = dict(marks)
     for name, point in clicks.items():
-        name = next(iter(marks)) if name == UNNAMED and len(marks) == 1 else name
+        if name == UNNAMED and marks and name not in marks:
+            name, *others = marks
+            if others:
+                raise InputError("the marks are of several points: name this one, as --at NAME=X,Y")
         earlier = joined[name].marks() if name in joined else {}
         joined[name] = Reference.from_marks(earlier | {frame: _point(point)})
     return joined

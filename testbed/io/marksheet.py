@@ -51,7 +51,7 @@ class MarkSheet:
         points = read_points(path, footage)
         is_ours = _holds_only_marks(path, points)
         if not (is_ours and point):
-            ((self._name, marks),) = read_marks(path, [point] if point else [], footage).items()
+            ((self._name, marks),) = read_marks(path, [point], footage).items()
         if not is_ours:
             self.marks = self._imported = marks.marks()
             self._open(_edits_of(path), None if self._name == UNNAMED else self._name, footage)

@@ -41,10 +41,11 @@ def read_points(path: Path, footage: Footage | None = None) -> dict[str, Referen
 
 
 def read_marks(
-    path: Path, points: Iterable[str] = (), footage: Footage | None = None
+    path: Path, points: Iterable[str | None] = (), footage: Footage | None = None
 ) -> dict[str, Reference]:
-    """The marks of these points, or of the file's only one. Of a track, only its marked rows."""
-    tracks, wanted = read_tracks(path, footage), tuple(points) or (None,)
+    """The marks of these points, or else of all. Of a track, only its marked rows."""
+    tracks = read_tracks(path, footage)
+    wanted = tuple(points) or tuple(tracks)
     names = choose_points(path, tracks, wanted)
     return {point or name: _marks(tracks[name]) for point, name in zip(wanted, names, strict=True)}
 

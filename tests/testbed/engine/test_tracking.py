@@ -142,3 +142,10 @@ def test_many_points_read_the_footage_no_more_often_than_two(clip, monkeypatch):
         return len(calls)
 
     assert openings(30) == openings(2)
+
+
+def test_every_point_of_a_file_is_followed_unless_some_are_chosen(command, clip):
+    Path("two.csv").write_text("frame,x,y,point\n0,50,50,a\n0,190,110,b\n")
+    assert list(testbed.track_video(clip.path, marks="two.csv", end=2).tracks) == ["a", "b"]
+    assert list(testbed.track_video(clip.path, marks="two.csv", point="b", end=2).tracks) == ["b"]
+    assert command("track", clip.path, "--marks", "two.csv", "--at", "9,9").refused("NAME=X,Y")
