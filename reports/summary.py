@@ -126,7 +126,7 @@ def findings_summary(findings: Findings) -> dict[str, Any]:
         "claims": claims,
         "tables": tables,
         "figures": figures,
-    }
+    } | ({"results": findings.results} if findings.results else {})
 
 
 def _finite(value: float) -> float | None:

@@ -1,138 +1,201 @@
-"""Ranks trackers on scenarios and recorded clips."""
+"""Ranks trackers on corpora of scenes and clips, and compares the ranks."""
 
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from statistics import fmean
 
-import numpy as np
-
-from rbfcore.errors import InputError
 from reports.words import count
-from scenarios import catalogue
-from testbed.experiments.benchmark import Protocol, Result, benchmark
-from testbed.experiments.clips import find_clips
-from testbed.experiments.findings import Sheet
-from testbed.experiments.workers import Workers
-from testbed.model.scenario import Scenario
+from scenarios.bench.records import Record
+from testbed.experiments.findings import Findings, Sheet
 from testbed.trackers.registry import PEERS
 
-Job = tuple[Scenario, int, Protocol]
-KEY = (
+Row = list[str | float | None]
+
+_HOLDING = {
+    "held, %": "held",
+    "lost, %": "lost",
+    "wrong, %": "wrong",
+    "confidently wrong, %": "confidently_wrong",
+    "µs a frame": "microseconds",
+}
+_PRECISION = {
+    "capped error, px": "capped",
+    "δ average": "delta_average",
+    "lost if hidden": "lost_if_hidden",
+    "within 2u": "within_2u",
+}
+_KEY = (
     "δ average is at the picture's own resolution. The next two columns are the shares of hidden "
     "frames called lost, and of answers within twice their stated uncertainty."
 )
+_SCENES_SHOWN = 20
+_FAILURES_SHOWN = 10
+_FEWEST_TO_CORRELATE = 3
 
-Results = dict[str, list[dict[str, Result]]]  # by scene or clip, then a seed each
+
+@dataclass(frozen=True)
+class Group:
+    """Records that make one table."""
+
+    name: str
+    records: list[Record]
+
+    @property
+    def trackers(self) -> list[str]:
+        """Those with a record of every scene and seed. The others' means would not compare."""
+        places = len({record.place for record in self.records})
+        by_tracker = _by(self.records, lambda record: record.tracker)
+        return [name for name, records in by_tracker.items() if len(records) == places]
+
+    @property
+    def is_synthetic(self) -> bool:
+        return all(record.seed is not None for record in self.records)
+
+    @property
+    def is_boxed(self) -> bool:
+        return any(record.boxed for record in self.records)
+
+    def means(self, figure: str) -> dict[str, float | None]:
+        """By tracker. Every scene or clip counts alike, however many seeds or frames it has."""
+        by_tracker = _by(self.records, lambda record: record.tracker)
+        return {
+            name: _mean(
+                _mean(getattr(record, figure) for record in seeds)
+                for seeds in _by(by_tracker[name], lambda r: f"{r.corpus}/{r.scene}").values()
+            )
+            for name in self.trackers
+        }
+
+    def part(self, set_aside: bool) -> "Group":
+        records = [record for record in self.records if record.set_aside == set_aside]
+        return Group(f"{self.name}, {'set aside' if set_aside else 'the rest'}", records)
+
+    def with_parts(self) -> list["Group"]:
+        parts = [self.part(False), self.part(True)]
+        return [self, *parts] if all(part.records for part in parts) else [self]
 
 
-def nose_scenarios() -> list[Scenario]:
-    """The ready ones, less those that add only a clock or loose marks to an easy flight."""
-    ready = (catalogue.load(name) for name in catalogue.SCENARIOS)
-    return [
-        each
-        for each in ready
-        if each.target.tag == "nose"
-        and each.target.shape != "blob"
-        and not (each.clock.service or each.marks.scatter)
+def findings(records: list[Record]) -> Findings:
+    corpora = [Group(*each) for each in _by(records, lambda record: record.corpus).items()]
+    notes = [line for corpus in corpora for line in _verdict(corpus)]
+    sheets = [sheet for corpus in corpora for sheet in _sheets(corpus)]
+    if (agreement := _agreement(corpora)).rows:
+        sheets.append(agreement)
+    notes += _failures(records)
+    notes += [_KEY] * (not all(corpus.is_boxed for corpus in corpora))
+    return Findings(notes, sheets, results=[record.model_dump() for record in records])
+
+
+def _verdict(corpus: Group) -> Iterator[str]:
+    records = corpus.records
+    scenes = len({record.scene for record in records})
+    seeds = count(len({record.seed for record in records}), "seed")
+    size = f"{count(scenes, 'scene')} × {seeds}" if corpus.is_synthetic else count(scenes, "clip")
+    conditions = "; ".join(dict.fromkeys(record.conditions for record in records))
+    held, capped = (_known(corpus.means(figure)) for figure in ("held", "capped"))
+    best = []
+    if held:
+        most = [name for name, share in held.items() if share == max(held.values())]
+        who = f"{most[0]} holds" if len(most) == 1 else f"{len(most)} trackers hold"
+        best.append(f"{who} the most, {held[most[0]]:.1%} of frames")
+    if capped and not corpus.is_boxed:
+        best.append(f"{min(capped, key=capped.__getitem__)} has the least capped error")
+    yield f"{corpus.name} ({size}, {conditions}): {', and '.join(best) or 'no figures'}."
+    if partial := sorted({record.tracker for record in records} - set(corpus.trackers)):
+        yield f"Left out, with results on only part of {corpus.name}: {', '.join(partial)}."
+
+
+def _failures(records: list[Record]) -> Iterator[str]:
+    failed = [record for record in records if record.failure]
+    for each in failed[:_FAILURES_SHOWN]:
+        where = each.scene if each.seed is None else f"{each.scene}, seed {each.seed}"
+        yield f"{each.tracker} is counted as lost on {where}: {each.failure}"
+    if more := len(failed[_FAILURES_SHOWN:]):
+        yield f"--json has {count(more, 'more failure')}."
+
+
+def _sheets(corpus: Group) -> Iterator[Sheet]:
+    for group in corpus.with_parts():
+        yield _ranking(group, "holding", _HOLDING, highest_first=True)
+    if not corpus.is_boxed:
+        for group in corpus.with_parts():
+            yield _ranking(group, "precision", _PRECISION, highest_first=False)
+    yield _by_scene(corpus)
+
+
+def _ranking(group: Group, title: str, figures: Mapping[str, str], highest_first: bool) -> Sheet:
+    """In the order of the first figure."""
+    columns = [_column(group, heading, figure) for heading, figure in figures.items()]
+    ranked = sorted(group.trackers, key=lambda name: columns[0][name] or 0, reverse=highest_first)
+    rows: list[Row] = [[name, *(column[name] for column in columns)] for name in ranked]
+    return Sheet(f"{group.name}: {title}", ["tracker", *figures], rows)
+
+
+def _column(group: Group, heading: str, figure: str) -> dict[str, float | None]:
+    unit = 100 if heading.endswith("%") else 1
+    return {name: mean and mean * unit for name, mean in group.means(figure).items()}
+
+
+def _by_scene(corpus: Group) -> Sheet:
+    """It never shows a clip that is set aside, so that nobody is led to tune for one."""
+    heading, figure = next(iter((_HOLDING if corpus.is_boxed else _PRECISION).items()))
+    sign = -1 if corpus.is_boxed else 1
+    ours = [name for name in corpus.trackers if name not in PEERS]
+    peers = [name for name in corpus.trackers if name in PEERS]
+    rows: list[Row] = []
+    badness = {}
+    for scene, records in _by(corpus.part(False).records, lambda record: record.scene).items():
+        found = _column(Group(scene, records), heading, figure)
+        cost = {name: sign * (value or 0) for name, value in found.items()}
+        best = min(peers, key=cost.__getitem__, default=None)
+        rows.append([scene, *map(found.get, ours), *([found[best], best] if best else [])])
+        badness[scene] = sum(cost[name] for name in ours or peers)
+    title = f"{corpus.name}: {heading}"
+    if len(rows) > _SCENES_SHOWN:
+        rows = sorted(rows, key=lambda row: -badness[str(row[0])])[:_SCENES_SHOWN]
+        title += f", on the {_SCENES_SHOWN} hardest"
+    return Sheet(title, ["scene", *ours, *(["best peer", "which"] if peers else [])], rows)
+
+
+def _agreement(corpora: list[Group]) -> Sheet:
+    """How well each corpus of scenes foretells the trackers' ranks on the clips."""
+    recorded = [corpus for corpus in corpora if not corpus.is_synthetic]
+    groups = [group for corpus in recorded for group in corpus.with_parts()]
+    if len(recorded) > 1:
+        name = " with ".join(corpus.name for corpus in recorded)
+        groups.insert(0, Group(name, [record for each in recorded for record in each.records]))
+    rows: list[Row] = [
+        [f"{scenes.name} against {clips.name}", *_rank_correlation(scenes, clips)]
+        for scenes in corpora
+        if scenes.is_synthetic
+        for clips in groups
     ]
+    return Sheet("Rank correlation of held share", ["corpora", "trackers", "Spearman's rho"], rows)
 
 
-def entries(names: Sequence[str]) -> list[Scenario]:
-    """Each name is a scenario, or a folder of clips."""
-    found = []
-    for name in names:
-        if not catalogue.has(name) and Path(name).is_dir():
-            found += [
-                Scenario(name=n).on_video(*files) for n, files in find_clips(Path(name)).items()
-            ]
-        else:
-            found.append(catalogue.load(name))
-    return found or nose_scenarios()
+def _rank_correlation(one: Group, other: Group) -> tuple[int, float | None]:
+    from scipy.stats import spearmanr
+
+    held = [_known(group.means("held")) for group in (one, other)]
+    names = [name for name in held[0] if name in held[1]]
+    shares = [[each[name] for name in names] for each in held]
+    if len(names) < _FEWEST_TO_CORRELATE or any(len(set(each)) == 1 for each in shares):
+        return len(names), None
+    return len(names), float(spearmanr(*shares).statistic)
 
 
-def jobs_for(scenarios: Iterable[Scenario], seeds: range, protocol: Protocol) -> list[Job]:
-    """A recording is the same under every seed, so it runs once."""
-    return [(s, seed, protocol) for s in scenarios for seed in seeds[: 1 if s.recording else None]]
+def _by(records: Iterable[Record], key: Callable[[Record], str]) -> dict[str, list[Record]]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[key(record)].append(record)
+    return groups
 
 
-def conditions(jobs: Sequence[Job]) -> str:
-    scenarios = {scenario.name: scenario for scenario, _, _ in jobs}.values()
-    clips, protocol = sum(bool(each.recording) for each in scenarios), jobs[0][2]
-    parts = [f"{count(clips, 'clip')} with a reference"] * bool(clips)
-    if scenes := len(scenarios) - clips:
-        seeds = count(len({seed for _, seed, _ in jobs}), "seed")
-        parts.append(f"{count(scenes, 'scene')} × {seeds}{' in H.264' * protocol.h264}")
-    marks = count(protocol.mark_count or 1, "mark")
-    if protocol.mark_every:
-        marks = f"a mark every {count(protocol.mark_every, 'frame')}"
-    return f"{' and '.join(parts)}, from {marks}"
-
-
-def rank(jobs: Sequence[Job], workers: int | None, progress: Callable[[int], None]) -> list[Sheet]:
-    finished = {}
-    with Workers(workers) as pool:
-        for place, found in pool.map(_work, enumerate(jobs)):
-            finished[place] = found
-            progress(1)
-    results: Results = {}
-    for place, (scenario, _, _) in enumerate(jobs):
-        results.setdefault(scenario.name, []).append(finished[place])
-    if not any(each.score.scored for found in finished.values() for each in found.values()):
-        raise InputError(
-            "every frame with a reference is given as a mark, so none is left to score"
-        )
-    trackers = sorted(finished[0], key=lambda name: _overall(results, name, _capped) or 0)
-    return [_ranking(results, trackers), _by_scene(results, trackers)]
-
-
-def _work(numbered: tuple[int, Job]) -> tuple[int, dict[str, Result]]:
-    place, job = numbered
-    return place, benchmark(*job)
+def _known(figures: Mapping[str, float | None]) -> dict[str, float]:
+    return {name: value for name, value in figures.items() if value is not None}
 
 
 def _mean(values: Iterable[float | None]) -> float | None:
     known = [value for value in values if value is not None]
-    return float(np.mean(known)) if known else None
-
-
-def _capped(result: Result) -> float | None:
-    return result.score.capped
-
-
-def _lost_while_hidden(result: Result) -> float | None:
-    score = result.score
-    return score.lost_while_hidden / score.hidden if score.hidden else None
-
-
-def _overall(results: Results, name: str, figure: Callable[[Result], float | None]) -> float | None:
-    """Every scene counts alike, however many seeds it has."""
-    return _mean(_mean(figure(seed[name]) for seed in seeds) for seeds in results.values())
-
-
-def _ranking(results: Results, trackers: list[str]) -> Sheet:
-    figures: dict[str, Callable[[Result], float | None]] = {
-        "capped error, px": _capped,
-        "δ average": lambda each: each.score.delta_average,
-        "lost if hidden": _lost_while_hidden,
-        "within 2u": lambda each: each.covered,
-        "µs a frame": lambda each: each.seconds * 1e6,
-    }
-    return Sheet(
-        "Ranking",
-        ["tracker", *figures],
-        [[name, *(_overall(results, name, f) for f in figures.values())] for name in trackers],
-    )
-
-
-def _by_scene(results: Results, trackers: list[str]) -> Sheet:
-    ours = [name for name in trackers if name not in PEERS]
-    others = [name for name in trackers if name in PEERS]
-    rows: list[list[str | float | None]] = []
-    for scene, seeds in results.items():
-        errors = {name: _overall({scene: seeds}, name, _capped) for name in trackers}
-        best = min(others, key=lambda name: errors[name] or 0, default=None)
-        rows.append(
-            [scene, *(errors[name] for name in ours), *([errors[best], best] if best else [])]
-        )
-    return Sheet(
-        "Capped error, px", ["scene", *ours, *(["best peer", "which"] if others else [])], rows
-    )
+    return fmean(known) if known else None

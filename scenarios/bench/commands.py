@@ -20,6 +20,7 @@ from testbed.engine.export import export_scene
 from testbed.engine.simulation import simulate
 from testbed.experiments.benchmark import H264_CRF
 from testbed.experiments.findings import Sheet
+from testbed.trackers.peers.base import PATCH
 from testbed.trackers.peers.boxes import Mosse
 from testbed.trackers.registry import installed
 from testbed.world import open_scene
@@ -91,7 +92,7 @@ def _video() -> Sheet:
     def opencv() -> None:
         import cv2
 
-        tracker = Mosse()
+        tracker = Mosse(PATCH)
         cv2.setNumThreads(-1)
         capture = cv2.VideoCapture("minute.mp4")
         tracker.start(capture.read()[1], tuple(points[0]))

@@ -1,35 +1,62 @@
 """The benchmark's parts, as one report."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
 
+from rbfcore.errors import InputError
 from reports.terminal.screen import progress_bar
-from scenarios.bench import accuracy, speed
+from reports.words import count
+from scenarios.bench import accuracy, footage, speed
+from scenarios.bench.corpora import DEFAULT_SUITE, Selection
+from scenarios.bench.records import Trial, read_records
 from testbed.experiments.benchmark import Protocol
 from testbed.experiments.findings import Findings
+from testbed.experiments.workers import Workers
 from testbed.parts.extras import install_hint
 from testbed.trackers.registry import ORACLE, REGISTRY, by_spec, installed
 
+Job = TypeVar("Job")
+Answer = TypeVar("Answer")
+
 
 def accuracy_findings(
-    names: Sequence[str],
+    chosen: Selection,
     trackers: Sequence[str],
-    settings: Mapping[str, object],
-    seeds: range,
     protocol: Protocol,
+    earlier: Sequence[Path],
     jobs: int | None,
 ) -> Findings:
+    """Each of `trackers` is run. The usual field is run where `earlier` has no result for it."""
     # A user's tracker alone has no rank, so it joins the usual field.
-    if not any(by_spec(spec).is_registered for spec in trackers):
-        trackers = [*trackers, *(name for name in installed() if name != ORACLE)]
-    scenarios = [
-        each.with_trackers(*trackers).resolved().with_settings(settings)
-        for each in accuracy.entries(names)
-    ]
-    work = accuracy.jobs_for(scenarios, seeds, protocol)
-    with progress_bar("runs", len(work)) as advance:
-        sheets = accuracy.rank(work, jobs, advance)
-    best = f"{sheets[0].rows[0][0]} has the least capped error on {accuracy.conditions(work)}."
-    return Findings([best, accuracy.KEY], sheets)
+    is_ranked = any(by_spec(spec).is_registered for spec in trackers)
+    field = [] if is_ranked else [name for name in installed() if name != ORACLE]
+    known = {record.key: record for file in earlier for record in read_records(file)}
+    entries = chosen.entries([*trackers, *field], None if earlier else DEFAULT_SUITE)
+    # A corpus that is named has the clips and seeds that were asked for, and no others.
+    named = {entry.corpus for entry in entries}
+    others = [r for r in known.values() if r.corpus not in named]
+    kept = [r for r in others if not (chosen.tuning and r.set_aside)]
+    trials = [Trial(entry, replace(protocol, loose=entry.loose)) for entry in entries]
+    taken = [trial.take(known.values(), besides=trackers) for trial in trials]
+    fresh = _each(Trial.run, [t.without(old) for t, old in zip(trials, taken, strict=True)], jobs)
+    records = [r for new, old in zip(fresh, taken, strict=True) for r in new + old] + kept
+    if all(record.held is None for record in records):
+        raise InputError(
+            "every frame with a reference is given as a mark, so none is left to score"
+        )
+    found = accuracy.findings(records)
+    if reused := len(records) - sum(map(len, fresh)):
+        files = ", ".join(map(str, earlier))
+        found.notes.append(f"{count(reused, 'result')} came from {files}, with no new run.")
+    return found
+
+
+def footage_findings(chosen: Selection, protocol: Protocol, jobs: int | None) -> Findings:
+    entries = chosen.entries([ORACLE], DEFAULT_SUITE)
+    return footage.findings(entries, _each(partial(footage.measure, protocol), entries, jobs))
 
 
 def with_timings(found: Findings, only: str | None) -> Findings:
@@ -43,4 +70,18 @@ def with_timings(found: Findings, only: str | None) -> Findings:
         from scenarios.bench.commands import command_sheets
 
         sheets += command_sheets()
-    return Findings(notes, sheets)
+    return replace(found, notes=notes, sheets=sheets)
+
+
+def _each(work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int | None) -> list[Answer]:
+    """The answers, in the order of the jobs."""
+    answers = {}
+    with progress_bar("runs", len(jobs)) as advance, Workers(workers) as pool:
+        for place, answer in pool.map(partial(_numbered, work), enumerate(jobs)):
+            answers[place] = answer
+            advance(1)
+    return [answers[place] for place in range(len(jobs))]
+
+
+def _numbered(work: Callable[[Job], Answer], job: tuple[int, Job]) -> tuple[int, Answer]:
+    return job[0], work(job[1])

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -79,7 +80,8 @@ def _races() -> Iterator[Race]:
         _updates(AnchoredTracker, frames[:40], tags[0]),
     )
     if "mosse" in installed():
-        yield "anchored, locked", anchored, "OpenCV MOSSE", _updates(Mosse, frames, tags[0])
+        small_mosse = partial(Mosse, PATCH)  # the faster, and so the harder to beat
+        yield "anchored, locked", anchored, "OpenCV MOSSE", _updates(small_mosse, frames, tags[0])
         empty = _frames(
             open_scene(
                 load("clouds").with_settings({"target.contrast": 0, "target.size": 2}), _SEED

@@ -1,7 +1,7 @@
 """Opens what a scenario names: its frames, and where the tag is in them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -77,6 +77,4 @@ def _with_reference(recording: Recording) -> AnnotatedSequence:
     # A tag that is marked outside the picture can't be seen.
     inside = np.array([is_inside(source.shape, x, y) for x, y in reference.xy.tolist()])
     xy = np.where(inside[:, None], reference.xy, np.nan)
-    return AnnotatedSequence(
-        source, Reference(reference.frames, xy), recording.step, source.notes()
-    )
+    return AnnotatedSequence(source, replace(reference, xy=xy), recording.step, source.notes())

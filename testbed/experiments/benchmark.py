@@ -1,16 +1,20 @@
 """Scoring many trackers on one scene or clip, on equal terms."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from testbed.engine.export import export_scene
-from testbed.engine.sequence import open_scenario
+from testbed.engine.sequence import AnnotatedSequence, open_scenario
 from testbed.engine.simulation import run_trackers
-from testbed.measures.error import Score, score
+from testbed.footage import open_footage
+from testbed.measures.error import Score, errors, score
+from testbed.measures.holding import Holding, holding
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
@@ -30,6 +34,7 @@ class Protocol:
     mark_count: int | None = None  # evenly spaced
     mark_every: int | None = None  # frames
     timeout: float = DEFAULT_TIMEOUT
+    loose: bool = False  # the reference is too rough to judge an answer that is held
 
     def marks(self, reference: Reference) -> Reference:
         if self.mark_every:
@@ -40,6 +45,9 @@ class Protocol:
 @dataclass(frozen=True)
 class Result:
     score: Score
+    holding: Holding
+    boxed: bool  # the reference has boxes, which judge holding and not precision
+    failure: str | None  # from there on, it is counted as lost
     seconds: float  # a frame, inside the tracker
     covered: float | None  # share of answers within twice their stated uncertainty
 
@@ -48,23 +56,30 @@ def benchmark(scenario: Scenario, seed: int, protocol: Protocol) -> dict[str, Re
     """The clock is made perfect, since latency would hide what the trackers can do."""
     perfect = Clock(frames=scenario.clock.frames, fps=scenario.clock.fps)
     scenario = scenario.model_copy(update={"clock": perfect})
-    with TemporaryDirectory() as folder:
-        if protocol.h264 and not scenario.recording:
-            files = Path(folder, "clip.mp4"), Path(folder, "reference.csv")
-            export_scene(scenario, seed, *files, H264_CRF)
-            scenario = scenario.on_video(*files)
-        sequence = open_scenario(scenario, seed)
-        sequence = replace(sequence, source=_Whole(sequence.source))
+    with opened(scenario, seed, protocol) as sequence:
+        play = partial(run_trackers, scenario, seed, timeout=protocol.timeout, keep_going=True)
         # A few frames first, so that loading their code is not in the trackers' times.
         first = sequence.numbers.start
         opening = sequence.reference.between(first, first + 3 * sequence.step)
-        run_trackers(scenario, seed, replace(sequence, reference=opening), timeout=protocol.timeout)
+        play(replace(sequence, reference=opening))
         marks = protocol.marks(sequence.reference)
-        several = marks if len(marks.frames) > 1 else None
-        run = run_trackers(scenario, seed, sequence, marks=several, timeout=protocol.timeout)
-    return {
-        name: _result(run, name) for name in (scenario.tracker(s).name for s in scenario.trackers)
-    }
+        run = play(sequence, marks=marks if len(marks.frames) > 1 else None)
+    sizes = sequence.reference.sizes_at(run.frames)
+    names = (scenario.tracker(spec).name for spec in scenario.trackers)
+    return {name: _result(run, name, sizes, protocol.loose) for name in names}
+
+
+@contextmanager
+def opened(scenario: Scenario, seed: int, protocol: Protocol) -> Iterator[AnnotatedSequence]:
+    """The frames that the trackers get, with their reference."""
+    sequence = open_scenario(scenario, seed)
+    source = sequence.source
+    with TemporaryDirectory() as folder:
+        if protocol.h264 and not scenario.recording:
+            video, reference = Path(folder, "clip.mp4"), Path(folder, "reference.csv")
+            export_scene(scenario, seed, video, reference, H264_CRF)
+            source = open_footage(video)
+        yield replace(sequence, source=_Whole(source))
 
 
 class _Whole:
@@ -83,12 +98,26 @@ class _Whole:
 
 
 def _drawn(frame: Frame) -> Frame:
-    return frame._replace(image=frame.image[:, :])
+    return frame._replace(
+        image=frame.image[:, :],
+        colour=None if frame.colour is None else frame.colour[:, :],
+        second_field=frame.second_field and _drawn(frame.second_field),
+    )
 
 
-def _result(run: Run, name: str) -> Result:
+def _result(run: Run, name: str, sizes: np.ndarray, loose: bool) -> Result:
     track = run.tracks[name]
-    error = np.abs(track.xy - run.reference).sum(axis=1)
-    stated = (track.status == Status.TRACKED) & ~np.isnan(error + track.uncertainty)
-    covered = float((error <= 2 * track.uncertainty)[stated].mean()) if stated.any() else None
-    return Result(score(run, name), track.seconds / max(len(run.frames) - 1, 1), covered)
+    if track.failure:  # or else the frames after it would go unscored
+        unanswered = track.status == Status.MISSED
+        track.status[unanswered], track.ready[unanswered] = Status.LOST, run.times[unanswered]
+    found = errors(run, name)
+    stated = ~np.isnan(found.error + found.uncertainty)
+    covered = (found.error <= 2 * found.uncertainty)[stated]
+    return Result(
+        score(run, name),
+        holding(run, name, sizes, loose),
+        boxed=not np.isnan(sizes).all(),
+        failure=track.failure,
+        seconds=track.seconds / max(len(run.frames) - 1, 1),
+        covered=float(covered.mean()) if stated.any() else None,
+    )

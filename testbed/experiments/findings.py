@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -66,3 +66,4 @@ class Findings:
     sheets: list[Sheet]
     claims: list[Claim] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
+    results: list[dict[str, Any]] = field(default_factory=list)  # behind the tables, for JSON

@@ -45,13 +45,15 @@ def _table(run: Run, times: np.ndarray, track: Track, field: int) -> np.ndarray:
 
 
 def reference_lines(points: Mapping[str, Reference]) -> Iterator[str]:
-    """Rows of `frame,x,y`, with empty cells where the tag can't be seen."""
+    """Rows of `frame,x,y` and any box, with empty cells where the tag can't be seen."""
     named = any(name != UNNAMED for name in points)
-    yield _header("frame,x,y", named)
+    boxed = any(reference.sizes is not None for reference in points.values())
+    yield _header("frame,x,y" + ",width,height" * boxed, named)
     for name, reference in points.items():
-        end = _row_end(name, named)
-        for frame, (x, y) in zip(reference.frames.tolist(), reference.xy.tolist(), strict=True):
-            yield f"{frame},{_coordinate(x)},{_coordinate(y)}{end}"
+        end, frames = _row_end(name, named), reference.frames
+        table = np.hstack([reference.xy, reference.sizes_at(frames)]) if boxed else reference.xy
+        for frame, values in zip(frames.tolist(), table.tolist(), strict=True):
+            yield f"{frame},{','.join(map(_coordinate, values))}{end}"
 
 
 def spreadsheet_text(text: str) -> str:

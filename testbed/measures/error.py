@@ -24,6 +24,7 @@ class Errors:
     xy: np.ndarray  # the answer that stood at the frame's time
     offset: np.ndarray  # that answer less the reference; NaN where unscored or lost
     error: np.ndarray  # |ΔX| + |ΔY|
+    uncertainty: np.ndarray  # stated with that answer
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,12 @@ def errors(run: Run, name: str) -> Errors:
     if takes_time(run, track):
         answered = np.flatnonzero(track.status != Status.MISSED)
         newest = np.searchsorted(track.ready[answered], run.times + _SAME_INSTANT) - 1
-        xy = track.xy[answered[newest]]
+        xy, uncertainty = track.xy[answered[newest]], track.uncertainty[answered[newest]]
     else:
-        xy = track.xy
+        xy, uncertainty = track.xy, track.uncertainty
         scored &= track.status != Status.MISSED
     offset = np.where(scored[:, None], xy - run.reference, np.nan)
-    return Errors(scored, xy, offset, np.abs(offset).sum(axis=1))
+    return Errors(scored, xy, offset, np.abs(offset).sum(axis=1), uncertainty)
 
 
 def divergence(run: Run, name: str) -> np.ndarray:

@@ -98,4 +98,4 @@ def choose_points(path: Path, names: Iterable[str], points: Iterable[str | None]
 def _marks(track: FileTrack) -> Reference:
     frames, xy = track.reference.frames, track.reference.xy
     keep = np.isin(frames, track.marked) | np.isnan(xy[:, 0]) | (len(track.marked) == 0)
-    return Reference(frames[keep], xy[keep])
+    return track.reference.rows(keep)

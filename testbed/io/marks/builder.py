@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -35,9 +35,15 @@ class TrackBuilder:
     marked: set[int] = field(default_factory=set)
     lost: set[int] = field(default_factory=set)
     times: dict[int, float] = field(default_factory=dict)
+    sizes: dict[int, Point] = field(default_factory=dict)
 
-    def add(self, frame: int, point: Point | None) -> None:
-        """Record a position; None means that the tag can't be seen."""
+    def add(self, frame: int, point: Point | None, size: Point | None = None) -> None:
+        """Record a position, and a box's `size` about it. None means that the tag can't be seen."""
+        if point and size:
+            if not (0 <= size[0] < MAX_COORDINATE and 0 <= size[1] < MAX_COORDINATE):
+                raise FormatError(f"{size[0]:g}×{size[1]:g} in frame {frame} is no size of a box")
+            if any(size):
+                self.sizes[frame] = size
         if point and not (abs(point[0]) < MAX_COORDINATE and abs(point[1]) < MAX_COORDINATE):
             raise FormatError(f"({point[0]:g}, {point[1]:g}) in frame {frame} is in no picture")
         if self.marks.setdefault(frame, point) != point or frame in self.lost:
@@ -56,10 +62,15 @@ class TrackBuilder:
             frame: point and (point[0] * scale[0] + shift[0], point[1] * scale[1] + shift[1])
             for frame, point in self.marks.items()
         }
+        self.sizes = {n: (w * scale[0], h * scale[1]) for n, (w, h) in self.sizes.items()}
 
     def build(self) -> FileTrack:
         marked, lost = (np.array(sorted(each), np.int64) for each in (self.marked, self.lost))
-        return FileTrack(Reference.from_marks(self.marks), marked, lost, self.times)
+        reference = Reference.from_marks(self.marks)
+        if self.sizes:
+            sizes = [self.sizes.get(n, (math.nan, math.nan)) for n in reference.frames.tolist()]
+            reference = replace(reference, sizes=np.array(sizes))
+        return FileTrack(reference, marked, lost, self.times)
 
 
 Points = dict[str, TrackBuilder]

@@ -53,9 +53,12 @@ def _read_boxes(table: Table, name: str) -> TrackBuilder:
         elif any(map(math.isnan, values)) or not any(values[2:]):
             track.add(frame, None)
         elif len(values) == 4:
-            track.add(frame, _rectangle_centre(values, first_pixel(), frame))
+            track.add(
+                frame, _rectangle_centre(values, first_pixel(), frame), (values[2], values[3])
+            )
         else:
-            track.add(frame, _polygon_centre(values, frame))
+            xs, ys = values[::2], values[1::2]
+            track.add(frame, _polygon_centre(values, frame), (max(xs) - min(xs), max(ys) - min(ys)))
     return track
 
 

@@ -3,8 +3,10 @@
 Only key frames are marks: CVAT fills the frames between and after them by itself.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -27,6 +29,7 @@ class _Key(NamedTuple):
     frame: int
     position: Point
     outside: bool
+    size: Point | None
 
 
 def read(document: Document) -> Points | None:
@@ -40,12 +43,13 @@ def read(document: Document) -> Points | None:
         raise FormatError("it is a project of several videos; export one task")
     points: Points = defaultdict(TrackBuilder)
     for name, keys in _objects(tracks):
-        for part, frame, position, outside in keys:
-            points[point_name(name + part)].add(frame, None if outside else from_corner(*position))
+        for part, frame, position, outside, size in keys:
+            point = None if outside else from_corner(*position)
+            points[point_name(name + part)].add(frame, point, size)
     if tracks and not points:
         raise FormatError("it has no tracks of points, boxes, ellipses or skeletons")
-    if document.footage and (size := root.find("meta//original_size")) is not None:
-        width, height = (xml_number(size.findtext(side), side) for side in ("width", "height"))
+    if document.footage and (whole := root.find("meta//original_size")) is not None:
+        width, height = (xml_number(whole.findtext(side), side) for side in ("width", "height"))
         fit_picture(points, width, height, document.footage)
     return points
 
@@ -83,15 +87,31 @@ def _keys(shape: Element, name: str) -> Iterator[_Key]:
     for part, position, drawn in _positions(shape):
         if drawn.get("keyframe", shape.get("keyframe")) != "0":
             frame = frame_number(xml_number(shape.get("frame"), f"a frame of {name}"))
-            yield _Key(part, frame, position, "1" in (shape.get("outside"), drawn.get("outside")))
+            outside = "1" in (shape.get("outside"), drawn.get("outside"))
+            yield _Key(part, frame, position, outside, _size(shape))
+
+
+def _value(shape: Element, name: str) -> float:
+    return xml_number(shape.get(name), f"{name} in frame {shape.get('frame')}")
+
+
+def _size(shape: Element) -> Point | None:
+    """The upright box around a box or an ellipse, which may be turned about its centre."""
+    value = partial(_value, shape)
+    if shape.tag == "box":
+        width, height = value("xbr") - value("xtl"), value("ybr") - value("ytl")
+    elif shape.tag == "ellipse":
+        width, height = 2 * value("rx"), 2 * value("ry")
+    else:
+        return None
+    turn = math.radians(value("rotation") % 360 if shape.get("rotation") else 0)
+    cos, sin = abs(math.cos(turn)), abs(math.sin(turn))
+    return width * cos + height * sin, width * sin + height * cos
 
 
 def _positions(shape: Element) -> Iterator[tuple[str, Point, Element]]:
     """Each point of a shape: what it adds to the name, where it is, and its own element."""
-
-    def value(name: str) -> float:
-        return xml_number(shape.get(name), f"{name} in frame {shape.get('frame')}")
-
+    value = partial(_value, shape)
     if shape.tag == "box":
         yield "", ((value("xtl") + value("xbr")) / 2, (value("ytl") + value("ybr")) / 2), shape
     elif shape.tag == "ellipse":

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 
+from rbfcore.tracker import Point
 from testbed.io.marks.builder import (
     UNNAMED,
     FormatError,
@@ -19,11 +20,12 @@ from testbed.io.marks.table import Table, is_total
 
 _STATUSES = ("marked", "tracked", "lost", "hidden")
 _PIXELS = ("", "px", "pix", "pixel", "pixels")
+_SIZE = ("width", "height")
 _SECONDS = ("", "s", "sec", "seconds")
 _TEXT_MARK = re.compile(r"(^|;)'(?=\s*[-+=@])")  # which keeps a name from running as a formula
 _TITLE = re.compile(
     r"(?P<name>frame)[ _]?(?:s|no\.?|nr\.?|num|number|index|#)?"
-    r"|(?P<measure>x|y|time)(?:[ _]?(?:px|pixels?)|\s*[(\[](?P<unit>.*)[)\]])?"
+    r"|(?P<measure>x|y|width|height|time)(?:[ _]?(?:px|pixels?)|\s*[(\[](?P<unit>.*)[)\]])?"
     r"|(?P<word>status|point|field)"
 )
 
@@ -35,7 +37,8 @@ def read(document: Document) -> Points | None:
 
 def _read_table(table: Table) -> Points:
     at = _find_columns(table.header)
-    number = table.numbers([at[name] for name in ("frame", "time", "x", "y") if name in at])
+    number = table.numbers([at[name] for name in ("frame", "time", "x", "y", *_SIZE) if name in at])
+    has_boxes = all(name in at for name in _SIZE)
     points: Points = defaultdict(TrackBuilder)
 
     def take(cells: list[str]) -> None:
@@ -55,7 +58,7 @@ def _read_table(table: Table) -> Points:
         if status == "lost":
             track.lose(frame)
         else:
-            track.add(frame, point)
+            track.add(frame, point, _size(row, number) if has_boxes else None)
         if status == "marked":
             track.marked.add(frame)
         # A person's own time column may hold anything, and positions don't depend on it.
@@ -70,6 +73,16 @@ def _read_table(table: Table) -> Points:
     if len(points) > 1:
         raise FormatError("some rows name their point and some don't; name it in every row")
     return {UNNAMED: points[""]}
+
+
+def _size(row: dict[str, str], number: Numbers) -> Point | None:
+    try:
+        return number.point(row["width"], row["height"])
+    except FormatError:
+        raise FormatError(
+            "width and height must be both numbers, or both empty; "
+            "if those columns are not a box about x and y, rename them"
+        ) from None
 
 
 def _is_second_field(cell: str, number: Numbers) -> bool:
@@ -99,6 +112,8 @@ def _find_columns(header: list[str]) -> dict[str, int]:
     at: dict[str, int] = {}
     for column, cell in enumerate(header):
         name, unit = _title(cell)
+        if name in _SIZE and unit not in _PIXELS:
+            continue
         if name in at:
             raise FormatError(f"it has two columns for {name}; give each point its own rows")
         if name in ("x", "y") and unit not in _PIXELS:
