@@ -43,7 +43,7 @@ _KEYS = {
     "q": "close; all is saved",
 }
 _STEPS = {"left": -1, "right": 1, "down": -10, "up": 10}
-_CHUNK_FRAMES = 16  # decoded together, so that stepping back needs no seek
+_CHUNK_MEGABYTES = 80  # of frames decoded together, so that stepping back needs no seek
 _POLL_MS = 100
 
 
@@ -70,7 +70,7 @@ class MarkWindow:
         self._frame = frame = first_frame(recording, source)
         self._range = recording.frames
         self._length = source.expected_frames or 0
-        self._frames = FrameCache(source, range(sys.maxsize), frame, True, _CHUNK_FRAMES)
+        self._frames = FrameCache(source, range(sys.maxsize), frame, True, _CHUNK_MEGABYTES)
         self._worker_source = open_recording(recording)
         self._run: Run | None = None
         self._suggested: list[int] = []

@@ -15,7 +15,6 @@ from rbfcore.window import read_only_copy
 from testbed.model.source import Frame, Source, TruncatedError
 
 CHUNK_BYTES = 128 << 20  # of decoded frames; going backward holds two such chunks at most
-_CACHE_CHUNK_BYTES = 16 << 20
 
 Progress = Callable[[int], None]  # called with the number of frames just read
 
@@ -67,13 +66,18 @@ def _frames_in(chunk_bytes: int, frame: Frame, colour: bool) -> int:
 
 
 class FrameCache:
-    """Any of some frames like `first`, in any order. They are read in chunks of `least` or more."""
+    """Any of some frames like `first`, in any order. They are read in chunks of some `megabytes`."""
 
     def __init__(
-        self, source: Source, numbers: Sequence[int], first: Frame, colour: bool, least: int = 1
+        self,
+        source: Source,
+        numbers: Sequence[int],
+        first: Frame,
+        colour: bool,
+        megabytes: int = 16,
     ) -> None:
         self._numbers = numbers
-        self._size = size = max(_frames_in(_CACHE_CHUNK_BYTES, first, colour), least)
+        self._size = size = _frames_in(megabytes << 20, first, colour)
 
         @lru_cache(3)
         def chunk(index: int) -> dict[int, Frame]:
