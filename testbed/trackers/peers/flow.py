@@ -4,11 +4,14 @@ import numpy as np
 
 from rbfcore.levels import Levels
 from rbfcore.tracker import Point
-from testbed.trackers.peers.base import OpenCvPeer
+from testbed.trackers.peers.base import OpenCvPeer, Patch
 
 
 class LucasKanade(OpenCvPeer):
     """Pyramidal optical flow from frame to frame."""
+
+    def __init__(self, patch: Patch = 21) -> None:
+        super().__init__(patch)
 
     def start(self, image: np.ndarray, point: Point) -> None:
         self._levels = Levels.of([image], clipped=0)

@@ -4,11 +4,14 @@ import numpy as np
 import skimage
 
 from rbfcore.tracker import Point
-from testbed.trackers.peers.base import SEARCH_MARGIN, OpenCvPeer, Peer, square
+from testbed.trackers.peers.base import SEARCH_MARGIN, OpenCvPeer, Patch, Peer, square
 
 
 class TemplateMatching(Peer):
     """scikit-image's normalised correlation with the first patch."""
+
+    def __init__(self, patch: Patch = 48) -> None:
+        super().__init__(patch)
 
     def start(self, image: np.ndarray, point: Point) -> None:
         self._point = np.array(point)

@@ -84,8 +84,8 @@ def test_a_class_or_a_partial_runs_with_its_arguments_here_and_after_pickling(sc
 def test_our_own_classes_and_the_peers_are_parts_too():
     scenario = STILL.with_trackers(partial(RbfTracker, RbfSettings(radius=2)), "template")
     assert (scenario.trackers, scenario.rbf.radius) == (("rbf", "template"), 2)
-    wide = scenario.with_settings({"template.patch": "48"})
-    assert wide.roster()["template"].build().patch == 48
+    wide = scenario.with_settings({"template.patch": "64"})
+    assert wide.roster()["template"].build().patch == 64
 
 
 def test_what_is_no_tracker_is_refused():
