@@ -66,7 +66,7 @@ def _frames_in(chunk_bytes: int, frame: Frame, colour: bool) -> int:
 
 
 class FrameCache:
-    """Any of some frames like `first`, in any order. They are read in chunks of some `megabytes`."""
+    """Any of some frames like `first`, in any order. They are read `megabytes` at a time."""
 
     def __init__(
         self,

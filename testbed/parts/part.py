@@ -206,6 +206,9 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         """Loads it, and calls it with its arguments and those of `supplied` that it names."""
         code = self.load()
         keywords = self.keywords() | {n: v for n, v in supplied.items() if n in parameters(code)}
+        for name, parameter in list(parameters(code).items())[len(first) :]:
+            if parameter.default is EMPTY and name not in (*keywords, ANY_KEYWORD):
+                raise InputError(f"{self.kind} {self.name} needs a value for its argument {name}")
         try:
             return code(*first, **keywords)
         except (Exception, SystemExit) as error:

@@ -51,16 +51,17 @@ class _Server:
     def answer(self, request: Request) -> Reply:
         for number in request.finished:
             self._trackers.pop(number, None)
-        self._interrupted, value, problem = False, None, None
+        self._interrupted, value, problem, size = False, None, None, 1
         tracker = None if request.tracker is None else self._trackers[request.tracker]
         try:
             value = self._call(tracker, request)
+            size = tracker.size if tracker else size
         except InputError as error:
             problem = str(error)
         except KeyboardInterrupt:
             self._interrupted = True
         opened, self._opened = self._opened, []
-        seconds, size = (tracker.seconds, tracker.size) if tracker else (0.0, 1)
+        seconds = tracker.seconds if tracker else 0.0
         return Reply(value, problem, seconds, size, opened, self._interrupted)
 
     def _call(self, tracker: OutsideTracker | None, request: Request) -> Any:
@@ -104,6 +105,8 @@ def serve(parent: int) -> None:
     with open(os.devnull) as nothing:  # noqa: PTH123
         requests = os.fdopen(private_stream(0, nothing.fileno()), "rb")
     replies = os.fdopen(private_stream(1, 2), "wb")
+    if hasattr(os, "register_at_fork"):  # a fork that kept the pipe would hide this one's death
+        os.register_at_fork(after_in_child=replies.close)
     sys.stdout = sys.stderr
     server = _Server()
     while requests.peek(1):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -59,7 +60,7 @@ class OutsideTracker:
             return None
         estimate = self._estimate(answer, frame)
         self._births[-1].votes += 1
-        if self._learned():
+        if self._guarded(frame, self._learned):
             point, parent = (estimate.x, estimate.y), len(self._births) - 1
             self._births.append(Neuron(frame, *point, _patch(pixels, point), False, {parent: 1.0}))
         return estimate
@@ -68,12 +69,12 @@ class OutsideTracker:
     def neurons(self) -> list[Neuron] | None:
         """For a tracker that reports its learning, each time is a neuron placed by the last."""
         if self.is_network:
-            return self._call(None, lambda: self._tracker.neurons)
-        return None if self._learned() is None else self._births
+            return self._guarded(None, lambda: self._tracker.neurons)
+        return None if self._guarded(None, self._learned) is None else self._births
 
     @property
     def size(self) -> int:
-        return self._tracker.size if self.is_network else 1
+        return self._guarded(None, lambda: self._tracker.size) if self.is_network else 1
 
     def _learned(self) -> bool | None:
         learned = getattr(self._tracker, "learned", None)
@@ -86,15 +87,18 @@ class OutsideTracker:
     def _asked(self, method: str, frame: int, time: float) -> dict[str, float]:
         return {name: frame if name == "frame" else time for name in self._named[method]}
 
-    def _call(self, at: int | None, method: Callable[..., Any], *values: Any, **named: Any) -> Any:
+    def _call(self, at: int, method: Callable[..., Any], *values: Any, **named: Any) -> Any:
         began = perf_counter()
+        answer = self._guarded(at, partial(method, *values, **named))
+        self.seconds = perf_counter() - began
+        return answer
+
+    def _guarded(self, frame: int | None, users_code: Callable[[], Any]) -> Any:
         try:
-            return method(*values, **named)
+            return users_code()
         except (Exception, SystemExit) as error:
-            problem = f"tracker {self._name} failed{at_frame(at)}: {describe(error)}"
+            problem = f"tracker {self._name} failed{at_frame(frame)}: {describe(error)}"
             raise TrackerError(problem) from error
-        finally:
-            self.seconds = perf_counter() - began
 
     def _estimate(self, answer: Any, frame: int) -> Estimate:
         """Only a field's name makes it an uncertainty, as a third number may be anything."""

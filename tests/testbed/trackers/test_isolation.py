@@ -14,7 +14,7 @@ import pytest
 RBFTRACK = Path(sys.executable).with_name("rbftrack")
 
 UNRULY = """
-import ctypes, os, pathlib, re
+import ctypes, os, pathlib, re, time
 os.write(1, b"native, on loading\\n")
 ctypes.CDLL(None).printf(b"buffered, on loading\\n")
 HOME = pathlib.Path.cwd()
@@ -30,6 +30,9 @@ class Unruly:
     def update(self, image, frame):
         ctypes.CDLL(None).printf(b"buffered\\n")
         if frame == 5 and self.fault == "crash":
+            if not os.fork():  # a helper process that outlives it
+                time.sleep(2)
+                os._exit(0)
             ctypes.string_at(0)
         if frame == 5 and self.fault == "hang":
             (HOME / "pid.tmp").write_text(str(os.getpid()))
