@@ -15,6 +15,7 @@ class Stage(IntEnum):
     LIGHT = 1  # users' effects follow these
     SENSOR = 2  # up to here, pixels are float32
     SIGNAL = 3  # from here on, they are of the picture's own type
+    STREAM = 4  # these depend on earlier pictures too
 
 
 class Setup(NamedTuple):
@@ -25,14 +26,31 @@ class Setup(NamedTuple):
     stream: Callable[[str], np.random.Generator]  # by name, seeded by the run
 
 
+class Depth(NamedTuple):
+    """A picture's own levels. Settings are in grey levels, from 0 for black to 255 for white."""
+
+    dtype: np.dtype
+    black: float = 0.0
+    unit: float = 1.0  # one grey level
+
+    def level(self, grey: Any) -> Any:
+        return self.black + grey * self.unit
+
+    def grey(self, level: Any) -> Any:
+        return (level - self.black) / self.unit
+
+
+EIGHT_BIT = Depth(np.dtype(np.uint8))
+MID_GREY = 128
+
+
 class Shot(NamedTuple):
     """One picture: a frame or a field, in grey or in colour."""
 
     number: int
     field: int
     time: float
-    black: float = 0.0
-    unit: float = 1.0  # a 255th of the way from black to white, in the picture's own levels
+    depth: Depth
 
 
 class Effect:
@@ -47,6 +65,10 @@ class Effect:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
 
+    def values(self, shot: Shot, *names: str) -> list[Any]:
+        """Those of these settings of the camera's, which a script may have changed."""
+        return [self.setup.value(f"camera.{name}", shot.time) for name in names]
+
     def over(self, draw: Draw, shot: Shot) -> Draw:
         """The picture with the effect. Each window must equal the same crop of the whole."""
 
@@ -59,4 +81,18 @@ class Effect:
 
     def apply(self, pixels: np.ndarray, left: int, top: int, shot: Shot) -> None:
         """Change a window in place. An effect that needs other pixels overrides `over`."""
+        raise NotImplementedError
+
+
+class StreamEffect(Effect):
+    """It starts afresh every `period` frames, so that any frame can be had again exactly."""
+
+    stage = Stage.STREAM
+
+    @property
+    def period(self) -> int:
+        raise NotImplementedError
+
+    def start(self, channels: int) -> Callable[[np.ndarray], np.ndarray]:
+        """A function that is given whole 8-bit pictures in order, and returns them changed."""
         raise NotImplementedError

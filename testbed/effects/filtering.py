@@ -1,9 +1,37 @@
-"""Reading and filtering the pixels around a window."""
+"""Operations on pixels that several effects share."""
+
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from rbfcore.jit import compiled
-from testbed.effects.base import Draw, Window
+from testbed.effects.base import Depth, Draw, Window
+
+_LUMA_WEIGHTS = np.array([[0.299], [0.587], [0.114]], np.float32)
+
+
+def luma(pixels: np.ndarray) -> np.ndarray:
+    return pixels @ _LUMA_WEIGHTS if pixels.shape[2] == 3 else pixels
+
+
+def burn(pixels: np.ndarray, shade: float, opacity: float | np.ndarray, depth: Depth) -> None:
+    """Lay a grey level over pixels of any type."""
+    change = (depth.level(shade) - pixels.astype(float)) * opacity
+    pixels[...] = pixels + (change if pixels.dtype.kind == "f" else np.trunc(change))
+
+
+def from_whole(
+    draw: Draw, shape: tuple[int, int], change: Callable[[np.ndarray], np.ndarray]
+) -> Draw:
+    """For an effect that needs the whole picture, which is then drawn and changed once."""
+    whole = cache(lambda: change(draw((0, 0, shape[1], shape[0]))))
+
+    def drawn(window: Window) -> np.ndarray:
+        left, top, width, height = window
+        return whole()[top : top + height, left : left + width].copy()
+
+    return drawn
 
 
 def padded(draw: Draw, shape: tuple[int, int], window: Window) -> np.ndarray:

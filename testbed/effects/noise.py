@@ -23,5 +23,5 @@ class Noise(Effect):
         self._noise = WhiteNoise(setup, "noise")
 
     def apply(self, pixels: np.ndarray, left: int, top: int, shot: Shot) -> None:
-        sigma = self.setup.value("camera.noise", shot.time) * shot.unit
+        sigma = self.setup.value("camera.noise", shot.time) * shot.depth.unit
         self._noise.add(pixels, left, top, sigma, shot.number, shot.field)

@@ -10,8 +10,14 @@ _PLACES = (
     "shake:Shake",
     "blur:Blur",
     "exposure:Exposure",
+    "flicker:Flicker",
+    "shot_noise:ShotNoise",
+    "fixed_pattern:FixedPattern",
     "noise:Noise",
+    "auto_gain:AutoGain",
     "reticle:Reticle",
+    "text:Text",
+    "compression:Compression",
 )
 
 EFFECTS: list[type[Effect]] = [resolve_name(f"testbed.effects.{place}") for place in _PLACES]

@@ -7,14 +7,9 @@ from pydantic import Field
 
 from testbed.effects.base import Effect, Shot, Stage
 from testbed.effects.declarations import Calm
+from testbed.effects.filtering import burn
 
 _GAP, _REACH = 6, 150
-
-
-def burn(pixels: np.ndarray, shade: float, opacity: float | np.ndarray, shot: Shot) -> None:
-    """Lay a shade, from 0 for black to 255 for white, over pixels of any type."""
-    change = (shot.black + shade * shot.unit - pixels.astype(float)) * opacity
-    pixels[...] = pixels + (change if pixels.dtype.kind == "f" else np.trunc(change))
 
 
 class Reticle(Effect):
@@ -27,11 +22,10 @@ class Reticle(Effect):
         reticle_shade: float = Field(default=255, ge=0, le=255, description="its grey level")
 
     def apply(self, pixels: np.ndarray, left: int, top: int, shot: Shot) -> None:
-        opacity = self.setup.value("camera.reticle", shot.time)
-        shade = self.setup.value("camera.reticle_shade", shot.time)
+        opacity, shade = self.values(shot, "reticle", "reticle_shade")
         x, y = self.setup.shape[1] // 2 - left, self.setup.shape[0] // 2 - top
         for near, far in ((_GAP, _REACH), (-_REACH, -_GAP)):
             for bounds in ((y - 1, y + 1, x + near, x + far), (y + near, y + far, x - 1, x + 1)):
                 y0, y1, x0, x1 = (max(bound, 0) for bound in bounds)
                 if (arm := pixels[y0:y1, x0:x1]).size:
-                    burn(arm, shade, opacity, shot)
+                    burn(arm, shade, opacity, shot.depth)

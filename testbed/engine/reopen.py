@@ -7,26 +7,30 @@ import numpy as np
 from rbfcore.errors import InputError
 from testbed.engine.sequence import open_recording
 from testbed.footage.verify import difference
+from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.settings.recording import Recording
 from testbed.model.settings.scene import PHOTOGRAPHS
 from testbed.model.source import Source
 from testbed.world import open_scene
+from testbed.world.refilming import Refilming
 
 
 def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
     """`video`, or else the run's own footage. A saved run is never let name a file to open."""
     scenario = run.scenario
     if video is not None:
-        source = _fitting(run, Path(video))
+        source = _refilmed(run, _fitting(run, Path(video)))
         if run.shape and (found := difference(run, source)):
             raise InputError(f"{video} is not the footage of this run of {scenario.name}: {found}")
         return source
     if scenario.recording:
         own = None if run.from_file else scenario.recording.video
-        return _fitting(run, own) if own else None
+        return _refilmed(run, _fitting(run, own)) if own else None
     if not run.from_file:
         return open_scene(scenario, run.seed)
+    if scenario.script or scenario.effects:
+        return None  # no code is run
     if scenario.target.picture or scenario.background.photo not in (None, *PHOTOGRAPHS):
         return None
     scene = open_scene(scenario, run.seed)
@@ -40,6 +44,18 @@ def require_footage(run: Run, video: Path | str | None = None) -> Source:
     if source is None:
         raise InputError(f"the frames of {run.scenario.name} are not in the run: give --video FILE")
     return source
+
+
+def _refilmed(run: Run, footage: Source) -> Source:
+    """A recording with its run's effects. For a saved run that is only ours, as no code is run."""
+    scenario = run.scenario
+    if not scenario.recording:
+        return footage
+    if run.from_file:
+        scenario = scenario.model_copy(update={"script": None, "effects": ()})
+    span = range(run.frames.item(0), run.frames.item(-1) + 1)
+    camera = Refilming(scenario, run.seed, footage, span, None)
+    return camera.source(Reference(run.frames, run.reference))
 
 
 def _fitting(run: Run, video: Path) -> Source:

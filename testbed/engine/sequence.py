@@ -1,7 +1,7 @@
 """Opens what a scenario names: its frames, and where the tag is in them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -15,7 +15,9 @@ from testbed.model.reference import Reference
 from testbed.model.scenario import Scenario
 from testbed.model.settings.recording import Recording
 from testbed.model.source import Frame, Source
+from testbed.model.timeline import UNSCRIPTED, Event, Timeline
 from testbed.world import open_scene
+from testbed.world.refilming import Refilming
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class AnnotatedSequence:
     reference: Reference
     step: int = 1
     notes: list[str] = field(default_factory=list)
+    timeline: Timeline = UNSCRIPTED
 
     def __len__(self) -> int:
         return len(self.numbers)
@@ -38,15 +41,20 @@ class AnnotatedSequence:
         return in_range(self.source, self.numbers)
 
 
-def open_scenario(scenario: Scenario, seed: int) -> AnnotatedSequence:
+def open_scenario(
+    scenario: Scenario, seed: int, events: tuple[Event, ...] | None = None
+) -> AnnotatedSequence:
+    """With `events`, those happen, and the script is not played."""
     if seed < 0:
         raise InputError(f"a seed is a whole number from 0 up, not {seed}")
+    scenario = scenario.with_world_resolved()
+    timeline = None if events is None else Timeline(scenario.world_settings(), events)
     if scenario.recording:
-        return _with_reference(scenario.recording)
-    scene = open_scene(scenario, seed)
+        return _refilmed(scenario, scenario.recording, seed, timeline)
+    scene = open_scene(scenario, seed, timeline=timeline)
     if np.isnan(scene.truth.xy[0, 0]):
         raise InputError("the tag starts outside the picture: lower target.roam or camera.shake")
-    return AnnotatedSequence(scene, scene.truth)
+    return AnnotatedSequence(scene, scene.truth, timeline=scene.timeline)
 
 
 def open_recording(recording: Recording) -> Footage:
@@ -58,8 +66,33 @@ def open_recording(recording: Recording) -> Footage:
     )  # fmt: skip
 
 
-def _with_reference(recording: Recording) -> AnnotatedSequence:
-    source = open_recording(recording)
+def _refilmed(
+    scenario: Scenario, recording: Recording, seed: int, timeline: Timeline | None
+) -> AnnotatedSequence:
+    footage = open_recording(recording)
+    marked = _reference(recording, footage)
+    span = range(marked.frames.item(0), marked.frames.item(-1) + 1)
+    camera = Refilming(scenario, seed, footage, span, timeline)
+    path = camera.shaken(marked)
+    reference = camera.seen(path)
+    reference = _inside(reference, footage)
+    seen = reference.visible().frames
+    if not len(seen):
+        raise InputError("the effects hide the tag in every marked frame")
+    return AnnotatedSequence(
+        camera.source(path), reference.between(seen.item(0), None), recording.step,
+        footage.notes(), camera.timeline,
+    )  # fmt: skip
+
+
+def _inside(reference: Reference, source: Source) -> Reference:
+    """A tag outside the picture can't be seen."""
+    inside = np.array([is_inside(source.shape, x, y) for x, y in reference.xy.tolist()])
+    return Reference(reference.frames, np.where(inside[:, None], reference.xy, np.nan))
+
+
+def _reference(recording: Recording, source: Footage) -> Reference:
+    """From the first mark at which the tag is seen."""
     if recording.reference is None:
         raise InputError(f"{recording.video} needs --reference FILE, to say where the tag is")
     name = recording.reference
@@ -73,8 +106,4 @@ def _with_reference(recording: Recording) -> AnnotatedSequence:
     if not is_inside(source.shape, x, y):
         size = f"{source.shape[1]}×{source.shape[0]}"
         raise InputError(f"{name} starts at ({x:g}, {y:g}), outside the {size} picture")
-    reference = reference.between(first, None, recording.step)
-    # A tag that is marked outside the picture can't be seen.
-    inside = np.array([is_inside(source.shape, x, y) for x, y in reference.xy.tolist()])
-    xy = np.where(inside[:, None], reference.xy, np.nan)
-    return AnnotatedSequence(source, replace(reference, xy=xy), recording.step, source.notes())
+    return _inside(reference.between(first, None, recording.step), source)

@@ -1,20 +1,25 @@
 """Why a run diverged: from its own record, and by replaying it with one cause removed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rbfcore.errors import InputError
-from testbed.engine.simulation import simulate
+from testbed.effects.declarations import calm_of
+from testbed.engine.sequence import open_scenario
+from testbed.engine.simulation import run_trackers
 from testbed.experiments.true_births import replay_with_true_births
 from testbed.measures.error import Score, score, scores
 from testbed.measures.lineage import Lineage, lineage
 from testbed.measures.onset import Onset
+from testbed.model.event_words import event_name, event_noun
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
+from testbed.model.settings.base import Settings
 from testbed.model.settings.scene import Target
+from testbed.model.timeline import Event, Timeline
 from testbed.trackers.registry import without_oracle
 
-# Each cause, and the settings that take it away.
+# Each cause, and the settings that take it away. Settings that declare a `Calm` value add theirs.
 CAUSES: dict[str, dict[str, object]] = {
     "rotation": {"target.turn_rate": 0},
     "foreshortening": {"target.tilt_rate": 0},
@@ -22,13 +27,6 @@ CAUSES: dict[str, dict[str, object]] = {
     "haze": {"target.contrast": 1},
     "clouds": {"background.clouds": 0},
     "photograph": {"background.photo": None},
-    "noise": {"camera.noise": 0},
-    "blur": {"camera.blur": 0},
-    "motion blur": {"camera.motion_blur": 0},
-    "shake": {"camera.shake": 0},
-    "shimmer": {"camera.shimmer": 0},
-    "exposure": {"camera.exposure": 0},
-    "reticle": {"camera.reticle": 0},
     "occlusion": {"occlusion.frames": 0},
     "decoy": {"decoy.strength": 0},
     "mark scatter": {"marks.scatter": 0},
@@ -37,6 +35,10 @@ CAUSES: dict[str, dict[str, object]] = {
     "dropped frames": {"clock.drops": 0},
 }
 _LEAVING = {"leaving the picture": {"target.roam": Target().roam}}
+_SCRIPT = "the script"
+_MOST_EVENTS = 8  # that get a replay each
+
+_Removal = tuple[str, Scenario, tuple[Event, ...]]
 
 
 @dataclass(frozen=True)
@@ -91,15 +93,18 @@ def explain(
     timeout: float | None = None,
 ) -> Explanation:
     """Run a scenario, and replay it for each tracker that diverged. `progress` counts frames."""
-    run = simulate(scenario, seed, progress, timeout=timeout)
+    scenario = scenario.resolved()
+    sequence = open_scenario(scenario, seed)
+    run = run_trackers(scenario, seed, sequence, progress, timeout=timeout)
     diagnoses = explain_record(run).trackers
     diverged = [name for name, each in diagnoses.items() if each.onset.frame is not None]
 
     def compare(cause: str, replayed: Run, name: str) -> Replay:
         return _compare(cause, diagnoses[name], score(replayed, name), int(run.frames[-1]))
 
-    for cause, without in _removals(run).items() if diverged else ():
-        replayed = simulate(without, seed, progress, timeout=timeout)
+    for cause, without, events in _removals(run, sequence.timeline) if diverged else ():
+        opened = open_scenario(without, seed, events)
+        replayed = run_trackers(without, seed, opened, progress, timeout=timeout)
         for name in diverged:
             diagnoses[name].causes.append(compare(cause, replayed, name))
     for name in diverged:
@@ -110,17 +115,44 @@ def explain(
     return Explanation(run, diagnoses)
 
 
-def _removals(run: Run) -> dict[str, Scenario]:
-    """The scenario without each cause that it has. On a recording, only the clock's and marks'."""
-    scenario = run.scenario
+def _removals(run: Run, timeline: Timeline) -> Iterator[_Removal]:
+    """The run without each cause that it has: settings, users' effects and events."""
+    scenario, events = run.scenario, timeline.events
     leaves = run.hidden.sum() > scenario.occlusion.frames
-    settings = scenario.settings().keys()
-    removals = {
-        cause: scenario.with_settings(changes)
-        for cause, changes in (CAUSES | _LEAVING if leaves else CAUSES).items()
-        if changes.keys() <= settings
-    }
-    return {cause: without for cause, without in removals.items() if without != scenario}
+    causes = CAUSES | _declared_causes(scenario) | (_LEAVING if leaves else {})
+    for cause, changes in causes.items():
+        if changes.keys() <= timeline.settings.keys():
+            without = scenario.with_settings(changes)
+            if without != scenario or any(map(timeline.changes, changes)):
+                yield cause, without, timeline.without(changes)
+    for effect in scenario.effects:
+        others = [each for each in scenario.effects if each is not effect]
+        keys = [f"{effect.name}.{name}" for name in effect.arguments]
+        yield effect.name, scenario.with_settings({"effects": others}), timeline.without(keys)
+    for cause, removed in _grouped(events).items():
+        yield cause, scenario, tuple(e for n, e in enumerate(events) if n not in removed)
+
+
+def _declared_causes(scenario: Scenario) -> dict[str, dict[str, object]]:
+    causes: dict[str, dict[str, object]] = {}
+    for section, values in vars(scenario).items():
+        for name, field in (
+            type(values).model_fields.items() if isinstance(values, Settings) else ()
+        ):
+            if calm := calm_of(field):
+                causes.setdefault(calm.cause, {})[f"{section}.{name}"] = calm.value
+    return causes
+
+
+def _grouped(events: Sequence[Event]) -> dict[str, set[int]]:
+    """Each event by its name, or where there are many, each sort of event; and then all."""
+    for name in (event_name, lambda event: f"every {event_noun(event)}", lambda _: _SCRIPT):
+        groups: dict[str, set[int]] = {}
+        for index, event in enumerate(events):
+            groups.setdefault(name(event), set()).add(index)
+        if len(groups) <= _MOST_EVENTS:
+            break
+    return groups | {_SCRIPT: set(range(len(events)))} if len(groups) > 1 else groups
 
 
 def _compare(cause: str, before: Diagnosis, after: Score, last_frame: int) -> Replay:

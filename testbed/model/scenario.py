@@ -1,5 +1,6 @@
 """A scenario: with a seed, everything that fixes a run."""
 
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -7,8 +8,12 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from pydantic import ValidationError, field_serializer, field_validator, model_validator
 
 from rbfcore.errors import InputError, unknown_name
+from testbed.effects.declarations import FIXED
+from testbed.effects.users import EffectPart
+from testbed.model.script import ScriptPart
 from testbed.model.settings.base import Settings
-from testbed.model.settings.camera import Camera
+from testbed.model.settings.camera import CALM_CAMERA, Camera
+from testbed.model.settings.optics import Optics
 from testbed.model.settings.protocol import Clock, Marks, OnsetRule
 from testbed.model.settings.recording import Recording
 from testbed.model.settings.scene import PHOTOGRAPHS, Background, Decoy, Occlusion, Target
@@ -19,6 +24,14 @@ from testbed.trackers.registry import ORACLE, REGISTRY, TrackerPart, by_spec
 TrackerLike = str | Code | TrackerPart  # a spec as for --tracker, a class, a function or a partial
 
 _SCENE = {"target", "background", "camera", "occlusion", "decoy", "clock.frames", "clock.fps"}
+_ON_FOOTAGE_TOO = {"occlusion.frames", "occlusion.start"} | {
+    f"camera.{name}" for name in Camera.model_fields.keys() - Optics.model_fields.keys()
+}
+_SCRIPTED = ("target", "background", "camera", "occlusion", "decoy")
+_NAMING_PARTS = {
+    "script": "a SimPy process of your own, FILE.py:name",
+    "effects": "effects of your own, FILE.py:Name,...",
+}
 
 
 class Scenario(Settings):
@@ -34,6 +47,8 @@ class Scenario(Settings):
     camera: Camera = Camera()
     occlusion: Occlusion = Occlusion()
     decoy: Decoy = Decoy()
+    script: ScriptPart | None = None
+    effects: tuple[EffectPart, ...] = ()
     recording: Recording | None = None
     marks: Marks = Marks()
     clock: Clock = Clock()
@@ -56,7 +71,9 @@ class Scenario(Settings):
         """Version 1 held the networks' settings under their names, as the keywords do."""
         if not isinstance(data, dict):
             return data
-        data = data | {"version": 2} if data.get("version") == 1 else dict(data)
+        data = data | {"version": 2} if (is_first := data.get("version") == 1) else dict(data)
+        if data.get("recording"):
+            data |= _untouched() if is_first else {"camera": _calm_unless_set(data.get("camera"))}
         parts = list(data.get("configured", ()))
         for name in REGISTRY.keys() & data.keys():
             given = data.pop(name)
@@ -71,6 +88,21 @@ class Scenario(Settings):
     def _check_registered(cls, parts: Iterable[TrackerPart]) -> tuple[TrackerPart, ...]:
         return _canonical(p.with_arguments(p.arguments) if p.is_registered else p for p in parts)
 
+    @field_validator("effects", mode="before")
+    @classmethod
+    def _one_or_several(cls, effects: Any) -> Any:
+        return effects if isinstance(effects, list | tuple) else (effects,)
+
+    @field_validator("effects")
+    @classmethod
+    def _check_names(cls, effects: tuple[EffectPart, ...]) -> tuple[EffectPart, ...]:
+        names = [*REGISTRY, *cls.model_fields]
+        for effect in effects:
+            if effect.name in names:
+                raise ValueError(f"two things would be called {effect.name}: rename the effect")
+            names.append(effect.name)
+        return effects
+
     @field_serializer("configured")
     def _with_defaults(self, _: object) -> list[TrackerPart]:
         """A stored scenario must not change when a default does."""
@@ -83,7 +115,7 @@ class Scenario(Settings):
     def roster(self) -> dict[str, TrackerPart]:
         """The trackers that run, by name. The oracle always runs, and is last unless listed."""
         by_name: dict[str, TrackerPart] = {}
-        taken = {*REGISTRY, *self._sections(), *(folded(name) for name in self._other_parts())}
+        taken = {*REGISTRY, *self._sections(), *self._other_parts()}
         for part in map(self.tracker, (*self.trackers, ORACLE)):
             is_taken = not part.is_registered and part.name in taken
             if is_taken or by_name.setdefault(part.name, part) != part:
@@ -100,22 +132,53 @@ class Scenario(Settings):
     def world_settings(self) -> dict[str, Any]:
         """What the trackers are tested on: all settings that have an effect here, but theirs."""
         unused = _SCENE if self.recording else set()
-        return {
-            f"{section}.{name}": value
+        settings = {
+            key: value
             for section, values in self._sections().items()
             for name, value in vars(values).items()
-            if unused.isdisjoint((section, f"{section}.{name}"))
-        } | _arguments(self._other_parts())
+            if unused.isdisjoint((section, key := f"{section}.{name}")) or key in _ON_FOOTAGE_TOO
+        }
+        settings["script"] = self.script and self.script.spec
+        settings["effects"] = ",".join(effect.spec for effect in self.effects) or None
+        return settings | _arguments(self._other_parts())
+
+    def check_changeable(self, key: str) -> None:
+        """Refuses a setting that no script can change in mid-run."""
+        owner, _, name = key.partition(".")
+        settings, found = self.world_settings(), self._part(owner)
+        if key not in settings and key not in self.settings():
+            self.with_settings({key: None})  # for its advice on an unknown name
+        if owner in _SCRIPTED:
+            field = type(getattr(self, owner)).model_fields[name]
+            can = isinstance(settings[key], float) and FIXED not in field.metadata
+        else:
+            is_of_effect = found and isinstance(found[1], EffectPart)
+            can = bool(is_of_effect) and isinstance(settings.get(key), int | float)
+        if not can:
+            raise InputError(f"{key} can't change in mid-run")
+
+    def parts(self) -> list[Part]:
+        """Its trackers, its script and its effects."""
+        return [*self._tracker_parts(), *self._other_parts().values()]
 
     def resolved(self) -> Self:
         """Loads users' parts, refuses those that can't run, and holds all their settings."""
         for part in self.roster().values():
             part.check()
-        parts = {part.name: part for part in self.roster().values()} | self._other_parts()
-        return self._with_parts({name: part.resolved() for name, part in parts.items()})
+        parts = {part.name: part.resolved() for part in self.roster().values()}
+        return self._with_parts(parts).with_world_resolved()
+
+    def with_world_resolved(self) -> Self:
+        """`resolved`, but for the trackers."""
+        for part in filter(None, (self.script, *self.effects)):
+            part.check()
+        parts = {name: part.resolved() for name, part in self._other_parts().items()}
+        return self._with_parts(parts) if parts else self
 
     def key(self, text: str) -> str:
         """A setting's key as `settings` spells it, from one as it was typed."""
+        if folded(text) in _NAMING_PARTS:
+            return folded(text)
         owner, _, name = text.strip().partition(".")
         found = self._part(owner)
         known = _arguments({found[0]: found[1].resolved()}) if found else self.world_settings()
@@ -124,6 +187,8 @@ class Scenario(Settings):
         return next(matches, f"{found[0]}.{name}" if found else folded(text))
 
     def meaning(self, key: str) -> str:
+        if key in _NAMING_PARTS:
+            return _NAMING_PARTS[key]
         owner, _, name = key.partition(".")
         if found := self._part(owner):
             return found[1].meaning(name)
@@ -131,6 +196,9 @@ class Scenario(Settings):
 
     def with_settings(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes such as {"target.turn_rate": 4}. A value may be given as text."""
+        if naming := {key: v for key, v in changes.items() if folded(key) in _NAMING_PARTS}:
+            others = {key: value for key, value in changes.items() if key not in naming}
+            return self._naming(naming).with_settings(others)
         known = self.world_settings()
         arguments: dict[tuple[str, Part], dict[str, object]] = {}
         sections: dict[str, dict[str, object]] = {}
@@ -160,9 +228,10 @@ class Scenario(Settings):
         return self.model_copy(update={"trackers": specs, "configured": _canonical(kept + given)})
 
     def on_video(self, video: str | Path, reference: str | Path | None = None) -> Self:
-        """A copy that runs on a recording, in place of the synthetic scene."""
+        """A copy that runs on a recording, in place of the synthetic scene and its camera."""
         recording = Recording.model_validate({"video": video, "reference": reference})
-        return self.model_copy(update={"recording": recording})
+        update = {} if self.recording else _untouched()
+        return self.model_copy(update=update | {"recording": recording})
 
     def with_absolute_paths(self) -> Self:
         """The same scenario, as a process in another folder must name it."""
@@ -183,16 +252,44 @@ class Scenario(Settings):
 
     def inputs(self) -> list[Path]:
         """Every file that it names: its data, its parts' code, and its own script."""
-        parts = [*self._tracker_parts(), *self._other_parts().values()]
         script = [Path(self.name)] * self.name.endswith(".py")
-        return [*self.files().values(), *(part.file for part in parts if part.file), *script]
+        return [*self.files().values(), *(part.file for part in self.parts() if part.file), *script]
 
     def differences(self, other: "Scenario") -> dict[str, Any]:
         """The settings in which this scenario departs from another."""
         registered = [part.spec for part in self._tracker_parts() if part.is_registered]
         theirs = other.settings() | _arguments({name: other.tracker(name) for name in registered})
+        # Naming another script or effect gives it its defaults, whatever the one before had.
+        for name, part in other._other_parts().items():
+            if part.spec != self._other_parts().get(name, part).spec:
+                theirs = {k: v for k, v in theirs.items() if not k.startswith(f"{name}.")}
         ours = self.settings().items()
         return {key: value for key, value in ours if key not in theirs or theirs[key] != value}
+
+    def _naming(self, changes: Mapping[str, Any]) -> Self:
+        """With another script or other effects. One that it has already keeps its arguments."""
+        held = {part.with_absolute_path().spec: part for part in self._other_parts().values()}
+
+        def part(kind: type[Part], given: Any) -> Part:
+            made = kind.of(given.strip() if isinstance(given, str) else given)
+            same = held.get(made.with_absolute_path().spec) if isinstance(given, str) else None
+            return same if isinstance(same, kind) else made
+
+        update: dict[str, Any] = {}
+        for key, value in changes.items():
+            value = None if isinstance(value, str) and folded(value) in ("", "none") else value
+            if folded(key) == "script":
+                update["script"] = value and part(ScriptPart, value)
+                continue
+            if isinstance(value, str):  # a file's name may hold a comma, and a class's can't
+                value = re.findall(r"(.+?:\w+|.+)(?:,|$)", value)
+            update["effects"] = [part(EffectPart, v) for v in self._one_or_several(value or ())]
+        try:
+            checked = self.model_validate(update)
+        except ValidationError as error:
+            raise invalid_setting(error) from None
+        changed = self.model_copy(update={name: getattr(checked, name) for name in update})
+        return changed.with_world_resolved()
 
     def _sections(self) -> dict[str, Settings]:
         return {name: value for name, value in vars(self).items() if isinstance(value, Settings)}
@@ -236,10 +333,24 @@ class Scenario(Settings):
     def _unknown_setting(self, key: str) -> InputError:
         if self.recording and key in Scenario().settings():
             return InputError(f"{key} sets a synthetic scene, and has no effect on a recording")
+        if key.startswith("script.") and not self.script:
+            return InputError(f"{key} needs a script, and this scenario has none")
         known = self.resolved().settings()
         if same_name := [name for name in known if name.endswith(f".{key}")]:
             return InputError(f"unknown setting '{key}': did you mean {' or '.join(same_name)}?")
         return unknown_name("setting", key, known, "`rbftrack list aircraft` shows them all")
+
+
+def _untouched() -> dict[str, Settings]:
+    """The sections under which footage is played as it is."""
+    return {"camera": Camera(**CALM_CAMERA), "occlusion": Occlusion()}
+
+
+def _calm_unless_set(camera: Any) -> Any:
+    """The camera's defaults are a scene's. Footage has its own noise and blur already."""
+    if isinstance(camera, Camera):
+        camera = camera.model_dump(exclude_unset=True)
+    return CALM_CAMERA | (camera or {}) if isinstance(camera, dict | None) else camera
 
 
 def _specs_and_parts(trackers: Iterable[TrackerLike]) -> tuple[tuple[str, ...], list[TrackerPart]]:

@@ -1,19 +1,41 @@
 """What a script did, as plain data: its events, and so each setting's value at any time."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from pydantic import ConfigDict, Field
+
+from testbed.model.settings.base import Settings
+
+MAX_EVENTS = 10_000
+# Summed timeouts drift, so an event that is meant for a frame's time may fall just after it.
+DRIFT = 1e-9  # seconds
+
+
+class Ramp(Settings):
+    """The details of a "set" event."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    values: dict[str, bool | int | float] = Field(min_length=1, description="by key")
+    over: float = Field(default=0, ge=0, le=1e9, description="how long it takes, s")
+
+
+class Spell(Settings):
+    """The details of a "freeze", a "drop" or a "stall" event."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    duration: float = Field(gt=0, le=1e9, description="s")
 
 
 @dataclass(frozen=True)
 class Event:
-    """One of kind "set" has the details `values`, by key, and `over`, its seconds of ramp."""
-
     time: float  # seconds from frame 0
-    kind: str
+    kind: str  # set, cloud, object, cut, freeze, drop or stall
     details: dict[str, Any]
 
 
@@ -40,6 +62,33 @@ class Timeline:
         steady = self.settings[key] * np.asarray(times, float)
         return steady + self._curves[key].excess(times) if key in self._curves else steady
 
+    def during(self, kind: str, times: np.ndarray) -> np.ndarray:
+        """Which of these rising times fall in a spell of this kind."""
+        inside = np.zeros(len(times), bool)
+        for start, end in self.spells(kind):
+            inside[slice(*times.searchsorted([start, end]))] = True
+        return inside
+
+    def spells(self, kind: str) -> list[tuple[float, float]]:
+        """The start and the end of each, in order. Those that overlap are joined."""
+        spells: list[tuple[float, float]] = []
+        for event in (each for each in self.events if each.kind == kind):
+            start, end = event.time - DRIFT, event.time + event.details["duration"] - DRIFT
+            if spells and start <= spells[-1][1] + DRIFT:
+                start, end = spells[-1][0], max(end, spells.pop()[1])
+            spells.append((start, end))
+        return spells
+
+    def without(self, keys: Container[str]) -> tuple[Event, ...]:
+        """The events, less every change of these settings."""
+        events = []
+        for event in self.events:
+            if event.kind != "set":
+                events.append(event)
+            elif kept := {k: v for k, v in event.details["values"].items() if k not in keys}:
+                events.append(Event(event.time, "set", event.details | {"values": kept}))
+        return tuple(events)
+
     @cached_property
     def _curves(self) -> dict[str, "_Curve"]:
         knots: dict[str, list[tuple[float, float]]] = {}
@@ -54,11 +103,11 @@ class Timeline:
         return {key: _Curve(*np.array(known, float).T) for key, known in knots.items()}
 
 
+UNSCRIPTED = Timeline({})
+
+
 class _Curve:
     """Straight between its knots, and level outside them. At a step it has the later value."""
-
-    # Summed timeouts drift, so an event that is meant for a frame's time may fall just after it.
-    _EARLY = 1e-9
 
     def __init__(self, times: np.ndarray, values: np.ndarray) -> None:
         self._times, self._values = times, values
@@ -78,5 +127,5 @@ class _Curve:
         return self._areas[knot] + mean * since
 
     def _place(self, times: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
-        knot = np.maximum(self._times.searchsorted(np.add(times, self._EARLY), "right") - 1, 0)
+        knot = np.maximum(self._times.searchsorted(np.add(times, DRIFT), "right") - 1, 0)
         return knot, np.maximum(times - self._times[knot], 0)

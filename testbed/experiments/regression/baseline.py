@@ -12,6 +12,7 @@ from testbed.io.writing import write_text
 from testbed.measures.error import ERROR_CAP, Score
 from testbed.model.scenario import Scenario
 from testbed.model.settings.base import Settings
+from testbed.model.settings.recording import Recording
 from testbed.parts.text import setting_text
 
 SLACK = 0.01  # px, so that rounding on another machine does not fail a near-perfect tracker
@@ -56,9 +57,11 @@ class Baseline(Settings):
 
     def mismatch(self, scenario: Scenario, seeds: int) -> str | None:
         """Why this baseline says nothing about these runs, if so."""
+        # A setting that is newer than the baseline was at its default then.
+        made = _scene(Scenario(recording=scenario.recording and Recording())) | self.settings
         for key, value in _scene(scenario).items():
-            if self.settings.get(key, value) != value:
-                return f"was made with {key}={self.settings[key]}, not {value}"
+            if made.get(key, value) != value:
+                return f"was made with {key}={made[key]}, not {value}"
         if not set(range(seeds)) <= set(self.seeds):
             return f"holds {len(self.seeds)} seeds, not {seeds}"
         return None
@@ -80,7 +83,9 @@ class Baseline(Settings):
 
 def _scene(scenario: Scenario) -> dict[str, str]:
     """What the tracker is tested on. Its own settings may change, and a checkout may move."""
-    files = {key: path.name for key, path in scenario.files().items()}
+    names = {key: path.name for key, path in scenario.files().items()}
+    names["script"] = scenario.script.name if scenario.script else "none"
+    names["effects"] = ",".join(effect.name for effect in scenario.effects) or "none"
     return {
-        key: files.get(key, setting_text(value)) for key, value in scenario.world_settings().items()
+        key: names.get(key, setting_text(value)) for key, value in scenario.world_settings().items()
     }

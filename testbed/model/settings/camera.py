@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import create_model
 
+from testbed.effects.base import Effect
+from testbed.effects.declarations import calm_of
 from testbed.effects.registry import EFFECTS, fields_of
 from testbed.model.settings.optics import Optics
 
@@ -16,3 +18,12 @@ if TYPE_CHECKING:
 else:
     _fields = {name: field for each in EFFECTS for name, field in fields_of(each).items()}
     Camera = create_model("Camera", __base__=Optics, __module__=__name__, **_fields)
+
+
+def calm_values(*effects: type[Effect]) -> dict[str, object]:
+    """By name, for those of the effects' settings that declare one."""
+    calm = {name: calm_of(Camera.model_fields[name]) for e in effects for name in fields_of(e)}
+    return {name: each.value for name, each in calm.items() if each}
+
+
+CALM_CAMERA = calm_values(*EFFECTS)

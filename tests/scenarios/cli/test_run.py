@@ -128,7 +128,7 @@ def test_bad_input_gets_one_line_that_names_the_cause(command, line, cause):
         ("0,900,20", "", "outside the 640×480 picture"),
         ("0,20,20\n5,20,20", "", "featureless"),
         ("0,,\n1,,", "", "no position"),
-        ("0,{x},{y}", "--set camera.noise=3", "no effect on a recording"),
+        ("0,{x},{y}", "--set camera.shimmer=1", "no effect on a recording"),
         ("0,{x},{y}\n9,{x},{y}", "", "too few marks"),
     ],
 )
