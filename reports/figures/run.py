@@ -9,16 +9,19 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from reports.display import colours, label
+from reports.events import MOST_NAMED, placed_events
 from reports.figures.style import ALARM, FAINT, INK, spaced, thinned
 from reports.tracks import reviews
 from reports.words import subtitle
 from testbed.measures.error import ERROR_CAP, divergence, errors, scores
+from testbed.model.event_words import event_noun
 from testbed.model.run import Run
 from testbed.model.track import Status
 from testbed.trackers.registry import ORACLE
 
 _PATH_POINTS = 3000
-_HIDDEN = "#dfe3e8"
+_HIDDEN, _SCRIPT = "#dfe3e8", "#6b4fc9"
+_MOST_BANDS = 200
 # Symbols along the foot of a panel, by meaning: the marker and its size.
 _EVENTS = {
     "neuron born": ("|", 6),
@@ -64,6 +67,7 @@ def draw_panels(figure: FigureBase, run: Run) -> list[Axes]:
     panels[-1].xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     key = {label(name, 24): Line2D([], [], color=c) for name, c in colours(run.tracks).items()}
     others = _draw_errors(panels, run) if scored else _draw_track(panels, run)
+    others |= _draw_script(panels, run)
     entries = [*key.items(), *others.items()]
     names, handles = zip(*entries, strict=True)
     figure.legend(
@@ -134,6 +138,24 @@ def _draw_track(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
     return key
 
 
+def _draw_script(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
+    """A line at the start of each event, and a band for as long as it lasts."""
+    if not (placed := placed_events(run)):
+        return {}
+    starts = spaced(np.array([each.first for each in placed]), np.ptp(run.frames))
+    spans = {(each.first, each.last - each.first) for each in placed[:_MOST_BANDS]}
+    for axes in panels:
+        upright = axes.get_xaxis_transform()
+        axes.vlines(starts, 0, 1, transform=upright, color=_SCRIPT, linewidth=0.8, zorder=1)
+        axes.broken_barh(sorted(spans), (0, 1), transform=upright, color=_SCRIPT, alpha=0.08, lw=0)
+    if len(placed) > MOST_NAMED:
+        return {"event": Line2D([], [], color=_SCRIPT, marker="|", markersize=9, linestyle="")}
+    for lane, (event, each) in enumerate(zip(run.events, placed, strict=True)):
+        below = len(run.tracks) + lane
+        _note(panels[0], run, each.first, below, label(event_noun(event), 60), _SCRIPT)
+    return {}
+
+
 def _make_room(axes: Axes, lanes: int, non_negative: bool) -> None:
     """Keep the foot of a panel clear for its symbols."""
     low, high = axes.get_ylim()
@@ -160,10 +182,14 @@ def _events(
 
 
 def _flag(axes: Axes, run: Run, frame: int, lane: int, what: str, colour: str) -> None:
-    late = frame > run.frames[[0, -1]].mean()
     axes.axvline(frame, color=colour, linewidth=0.9, linestyle=":")
+    _note(axes, run, frame, lane, f"{what} {frame}", colour)
+
+
+def _note(axes: Axes, run: Run, frame: int, lane: int, text: str, colour: str) -> None:
+    late = frame > run.frames[[0, -1]].mean()
     axes.annotate(
-        f"{what} {frame}", (frame, 1), (-4 if late else 4, -2 - 11 * lane),
+        text, (frame, 1), (-4 if late else 4, -2 - 11 * lane),
         xycoords=axes.get_xaxis_transform(), textcoords="offset points",
         ha="right" if late else "left", va="top", color=colour, size=8,
         bbox={"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1},

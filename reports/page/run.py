@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from rbfcore.levels import Levels
 from rbfcore.tracker import Neuron
 from reports.display import CLOSE_UP, CloseUp, close_ups, colours, levels_through, positions, shown
+from reports.events import placed_events
 from reports.figures.run import draw_panels, draw_path
 from reports.page.parts import changed_settings, figure_address, picture_address, table_cells
 from reports.terminal.run import run_tables
@@ -21,6 +22,7 @@ from testbed.model.track import Status
 
 MOST_PATCHES = 600  # keeps the page to about 2 MB, however long the run
 MOST_NEURONS = 120  # likewise, shared among the tracks
+MOST_EVENTS = 24  # that get a button
 
 
 def run_content(run: Run, source: Source | None) -> dict[str, Any]:
@@ -41,7 +43,8 @@ def run_content(run: Run, source: Source | None) -> dict[str, Any]:
         ]
     words["notes"] += run.notes
     views, neurons = close_ups(run), _neurons(run)
-    wanted = [frame for *_, frame in moments]
+    events = placed_events(run)[:MOST_EVENTS]
+    wanted = [frame for *_, frame in moments] + [event.first for event in events]
     wanted += [neuron["frame"] for each in neurons for neuron in each["shown"]]
     rows = _slider_rows(run, wanted, max(MOST_PATCHES // len(views), 2))
     plots, cursors = _plots(run, views, rows)
@@ -51,6 +54,7 @@ def run_content(run: Run, source: Source | None) -> dict[str, Any]:
         "scored": scored,
         "colours": colours(run.tracks),
         "moments": moments,
+        "events": events,
         "neurons": neurons,
         "has_footage": source is not None,
         "thinned": len(rows) < len(run.frames),

@@ -53,6 +53,16 @@ class Strip:
                 cells[self._column(place)] = (symbol, style)
         return Text.assemble("└".rjust(GUTTER), *cells)
 
+    def spans(self, name: str, spans: Sequence[tuple[float, float, str]]) -> Text:
+        """A row of (first, last, symbol), each as its symbol and a line to its end."""
+        cells = [(" ", "")] * self._columns
+        for first, last, _ in spans:
+            for column in range(self._column(first), self._column(last) + 1):
+                cells[column] = ("━", "dim")
+        for first, _, symbol in reversed(spans):
+            cells[self._column(first)] = (symbol, "bold")
+        return Text.assemble((name.ljust(GUTTER), "dim"), *cells)
+
     def axis(self, name: str) -> Text:
         step = max(round_up((self._last - self._first) / (self._columns / 10)), 1)
         line = name.ljust(GUTTER)

@@ -9,10 +9,12 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from reports.events import MOST_NAMED, placed_events
 from reports.terminal.plot import Strip, round_up
 from reports.terminal.screen import COLOURS, plain, table
 from reports.words import onset_text, pixels, subtitle, verdicts
 from testbed.measures.error import ERROR_CAP, Score, divergence, errors, scores
+from testbed.model.event_words import event_name
 from testbed.model.run import Run
 from testbed.trackers.registry import ORACLE, without_oracle
 
@@ -81,7 +83,24 @@ def plots(
             _QUIET_ROWS if onset is None and len(found) > 1 else rows,
         )
         yield strip.markers(kind[:3] for kind in kinds)
+    yield from _events(run, strip)
     yield strip.axis("frame")
+    yield from _event_key(run)
+
+
+def _events(run: Run, strip: Strip) -> Iterator[Text]:
+    if placed := placed_events(run):
+        symbols = "123456789" if len(placed) <= MOST_NAMED else "•" * len(placed)
+        spans = [(e.first, e.last, symbol) for e, symbol in zip(placed, symbols, strict=False)]
+        yield strip.spans("events", spans)
+
+
+def _event_key(run: Run) -> Iterator[Text]:
+    if len(run.events) > MOST_NAMED:
+        yield plain(f"• {len(run.events):,} events; --json lists them", "dim")
+    elif run.events:
+        names = map(event_name, run.events)
+        yield plain("; ".join(f"{n}: {name}" for n, name in enumerate(names, 1)), "dim")
 
 
 def _accuracy(found: dict[str, Score]) -> Table:

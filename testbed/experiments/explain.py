@@ -35,7 +35,6 @@ CAUSES: dict[str, dict[str, object]] = {
     "dropped frames": {"clock.drops": 0},
 }
 _LEAVING = {"leaving the picture": {"target.roam": Target().roam}}
-_SCRIPT = "the script"
 _MOST_EVENTS = 8  # that get a replay each
 
 _Removal = tuple[str, Scenario, tuple[Event, ...]]
@@ -145,14 +144,14 @@ def _declared_causes(scenario: Scenario) -> dict[str, dict[str, object]]:
 
 
 def _grouped(events: Sequence[Event]) -> dict[str, set[int]]:
-    """Each event by its name, or where there are many, each sort of event; and then all."""
-    for name in (event_name, lambda event: f"every {event_noun(event)}", lambda _: _SCRIPT):
+    """Each event by its name. Of many, each sort of event, or else all as one."""
+    for name in (event_name, event_noun):
         groups: dict[str, set[int]] = {}
         for index, event in enumerate(events):
-            groups.setdefault(name(event), set()).add(index)
+            groups.setdefault(f"the script's {name(event)}", set()).add(index)
         if len(groups) <= _MOST_EVENTS:
-            break
-    return groups | {_SCRIPT: set(range(len(events)))} if len(groups) > 1 else groups
+            return groups
+    return {"the script": set(range(len(events)))}
 
 
 def _compare(cause: str, before: Diagnosis, after: Score, last_frame: int) -> Replay:

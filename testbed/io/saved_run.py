@@ -16,6 +16,7 @@ from testbed.io.reading import reading, require_file
 from testbed.io.writing import writing
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
+from testbed.model.timeline import MAX_EVENTS, Event, Ramp, Spell
 from testbed.model.track import Status, Track
 
 FORMAT, VERSION = "rbftrack run", 2
@@ -52,6 +53,23 @@ class _TrackEntry(BaseModel):
     failure: str | None = None
 
 
+class _EventEntry(BaseModel, from_attributes=True):
+    time: float = Field(ge=0, le=_LARGEST)
+    kind: Literal["set", "cloud", "object", "cut", "freeze", "drop", "stall"]
+    details: dict[str, Any]
+
+    def event(self) -> Event:
+        """Only the details that reports read are checked, since a scene's may name files."""
+        details, duration = self.details, self.details.get("duration")
+        if self.kind == "set":
+            details = Ramp.model_validate(details).model_dump()
+        elif "over" in details:
+            raise ValueError(f"a {self.kind} has no ramp")
+        elif self.kind != "cut" or duration is not None:
+            details = details | Spell.model_validate({"duration": duration}).model_dump()
+        return Event(self.time, self.kind, details)
+
+
 class _Header(BaseModel):
     format: Literal["rbftrack run"]
     version: int
@@ -61,6 +79,7 @@ class _Header(BaseModel):
     cut_short: str | None
     timed: bool
     notes: list[str] = []
+    events: list[_EventEntry] = Field(default=[], max_length=MAX_EVENTS)
     tracks: list[_TrackEntry] = Field(min_length=1)
 
 
@@ -151,8 +170,15 @@ def _read_run(archive: Archive, header: _Header) -> Run:
         header.scenario, header.seed, header.shape,
         **_read_arrays(archive, "", layout, len(frames)),
         tracks=tracks, cut_short=header.cut_short, timed=header.timed, notes=header.notes,
-        from_file=True,
+        from_file=True, events=_read_events(header),
     )  # fmt: skip
+
+
+def _read_events(header: _Header) -> tuple[Event, ...]:
+    try:
+        return tuple(entry.event() for entry in sorted(header.events, key=lambda entry: entry.time))
+    except ValueError as error:
+        raise ValueError("one of its events is none that a script could make") from error
 
 
 def _read_track(archive: Archive, folder: str, length: int) -> Track:

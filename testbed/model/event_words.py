@@ -17,4 +17,4 @@ def event_noun(event: Event) -> str:
 
 
 def event_name(event: Event) -> str:
-    return f"the {event_noun(event)} at {round(event.time, 3):g} s"
+    return f"{event_noun(event)} at {round(event.time, 3):g} s"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from testbed.model.scenario import Scenario
+from testbed.model.timeline import Event
 from testbed.model.track import Track
 
 
@@ -29,6 +30,7 @@ class Run:
     field_times: np.ndarray | None = None  # of interlaced video: each frame's second field's
     notes: list[str] = field(default_factory=list)  # what the user should know of its inputs
     from_file: bool = False  # anyone may have written it, so the files that it names stay closed
+    events: tuple[Event, ...] = ()  # what its script did, in order of time
 
     @property
     def has_reference(self) -> bool:
