@@ -1,7 +1,7 @@
 """Opens what a scenario names: its frames, and where the tag is in them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -88,7 +88,7 @@ def _refilmed(
 def _inside(reference: Reference, source: Source) -> Reference:
     """A tag outside the picture can't be seen."""
     inside = np.array([is_inside(source.shape, x, y) for x, y in reference.xy.tolist()])
-    return Reference(reference.frames, np.where(inside[:, None], reference.xy, np.nan))
+    return replace(reference, xy=np.where(inside[:, None], reference.xy, np.nan))
 
 
 def _reference(recording: Recording, source: Footage) -> Reference:

@@ -72,11 +72,12 @@ def difficulty(source: Source, reference: Reference) -> Difficulty:
     pairs = [(pictures[n], pictures[n + 1]) for n in numbers if n + 1 in pictures]
     visible = reference.visible()
     steps = np.hypot(*np.diff(visible.xy, axis=0).T) / np.diff(visible.frames)
+    contrasts = [blob.contrast for _, blob in seen]
     clutter = [_clutter(*each) for each in seen]
     return Difficulty(
         frames=len(reference.frames),
         size=_median([_size(*each) for each in seen]),
-        contrast=_median([blob.contrast for _, blob in seen]),
+        contrast=math.copysign(_median([abs(each) for each in contrasts]), _median(contrasts)),
         change=_median([_change(*seen[0], *each) for each in islice(seen, 1, None)]),
         step=_median(steps.tolist()),
         longest_step=float(steps.max(initial=0)),

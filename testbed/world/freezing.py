@@ -1,6 +1,7 @@
 """Frozen video: frames that come on time, and repeat an earlier picture."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -26,7 +27,7 @@ def frozen_reference(reference: Reference, shown: Mapping[int, int]) -> Referenc
     sources = [shown.get(number, number) for number in reference.frames.tolist()]
     known = np.isin(sources, reference.frames)
     rows = reference.frames.searchsorted(sources)[known]
-    return Reference(reference.frames[known], reference.xy[rows])
+    return replace(reference.rows(rows), frames=reference.frames[known])
 
 
 class Frozen(Derived):

@@ -1,6 +1,7 @@
 """Footage through the camera's effects, with its reference carried along."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,7 @@ class Refilming:
             if isinstance(effect, Shake):
                 times = np.interp(reference.frames, *self._numbers_and_times())
                 shifts = list(map(effect.shift, times.tolist()))
-                return Reference(reference.frames, reference.xy + shifts)
+                return replace(reference, xy=reference.xy + shifts)
         return reference
 
     def seen(self, path: Reference) -> Reference:
@@ -51,7 +52,7 @@ class Refilming:
         since = path.frames - self._scenario.occlusion.start
         covered = (since >= 0) & (since < self._scenario.occlusion.frames)
         xy = np.where(covered[:, None], np.nan, path.xy)
-        return frozen_reference(Reference(path.frames, xy), self._shown)
+        return frozen_reference(replace(path, xy=xy), self._shown)
 
     def source(self, path: Reference) -> Source:
         """With no effect it is the footage itself. An occluder crosses the tag on its `path`."""

@@ -103,6 +103,13 @@ def test_every_third_clip_is_set_aside_and_never_shown_by_name(folder, bench, co
     assert max(map(len, text.splitlines())) <= 80
 
 
+def test_boxes_are_carried_through_effects(folder, bench):
+    folder("clips", a=(21, "90,90"))
+    effects = "--set camera.shake=1 --set occlusion.start=3 --set occlusion.frames=2"
+    report = bench(f"clips {effects} --tracker mine.py:Still --tracker rbf")
+    assert table(report, "clips: holding")["Still"]["held, %"] == 100
+
+
 def test_a_clip_may_have_a_folder_of_its_own(command, bench):
     Path("clips/two").mkdir(parents=True)
     command("export blob --out clips/one.mp4 --set clock.frames=12")
