@@ -10,7 +10,6 @@ from testbed.footage.verify import difference
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.settings.recording import Recording
-from testbed.model.settings.scene import PHOTOGRAPHS
 from testbed.model.source import Source
 from testbed.world import open_scene
 from testbed.world.refilming import Refilming
@@ -31,7 +30,7 @@ def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
         return open_scene(scenario, run.seed)
     if scenario.script or scenario.effects:
         return None  # no code is run
-    if scenario.target.picture or scenario.background.photo not in (None, *PHOTOGRAPHS):
+    if scenario.files():
         return None
     scene = open_scene(scenario, run.seed)
     # Another release may fly the same seed differently.

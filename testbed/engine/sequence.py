@@ -53,7 +53,10 @@ def open_scenario(
         return _refilmed(scenario, scenario.recording, seed, timeline)
     scene = open_scene(scenario, seed, timeline=timeline)
     if np.isnan(scene.truth.xy[0, 0]):
-        raise InputError("the tag starts outside the picture: lower target.roam or camera.shake")
+        raise InputError(
+            "the tag starts outside the picture, or hidden: "
+            "change target.tag, target.roam or camera.shake"
+        )
     return AnnotatedSequence(scene, scene.truth, timeline=scene.timeline)
 
 

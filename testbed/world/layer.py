@@ -1,39 +1,68 @@
-"""One moving sprite: from its course to what the drawing kernel needs in each frame."""
+"""A figure in motion over some pictures: what is needed to draw it, and to say what it hides."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
-from rbfcore.tracker import Point
-from testbed.effects.blur import gaussian
-from testbed.model.settings.camera import Camera
-from testbed.world.flight import Course
-from testbed.world.paint import paint_sprite
-from testbed.world.sprites import BORDER, Sprite, texture
-
-_LONGEST_STREAK = 200.0
+from testbed.world.motion.course import Course
+from testbed.world.view import Aim, Views, drift, rolled
 
 
-class Layer:
-    def __init__(
-        self, sprite: Sprite, tag: Point, course: Course, streaks: np.ndarray, camera: Camera,
-        opacity: float = 1.0, haze: float = 0.0, haze_level: float = 0.0,
-    ) -> None:  # fmt: skip
-        self._sprite, self._look = sprite, (float(opacity), float(haze), float(haze_level))
-        self._lens = gaussian(camera.blur)[None]
-        scales = course.size / sprite.length
-        self._sizes = sprite.texture_sizes(scales)
-        texels_per_sprite_pixel = self._sizes / sprite.grey.shape[::-1]
+class Motion(Protocol):
+    def __call__(self, times: np.ndarray, delay: float | np.ndarray = 0.0) -> Course: ...
 
-        cos, sin = np.cos(course.angle), np.sin(course.angle)
-        axes = np.stack([cos, sin, -sin, cos], axis=1).reshape(-1, 2, 2)
-        to_texel = axes * (texels_per_sprite_pixel / scales)[:, :, None]
-        tag_texel = (np.array(tag) + 0.5) * texels_per_sprite_pixel - 0.5 + BORDER
-        origin = tag_texel - np.einsum("nij,nj->ni", to_texel, course.xy)
 
-        streaks = streaks.clip(-_LONGEST_STREAK, _LONGEST_STREAK)
-        mapping = np.concatenate([to_texel, origin[:, :, None]], axis=2).reshape(-1, 6)
-        self._poses = np.hstack([mapping, streaks])
+# It adds to a canvas whose corner is at left and top, with the `look` of `paint.lay_over`.
+Painter = Callable[[np.ndarray, int, int, np.ndarray], None]
 
-    def paint(self, canvas: np.ndarray, left: int, top: int, n: int, ripple: np.ndarray) -> None:
-        texels, outline = texture(self._sprite, *self._sizes[n].tolist())
-        pose = self._poses[n]
-        paint_sprite(canvas, left, top, texels, outline, pose, self._lens, ripple, *self._look)
+
+class Figure(Protocol):
+    """A sprite or a solid, with its tag."""
+
+    @property
+    def metres(self) -> float: ...
+
+    @property
+    def radius(self) -> float:
+        """About its course's xy, in its lengths."""
+
+    def tag(self, course: Course) -> np.ndarray: ...
+
+    def layer(self, motion: Motion, views: Views, fps: float) -> "Layer": ...
+
+
+class Layer(ABC):
+    def __init__(self, figure: Figure, motion: Motion, views: Views, fps: float) -> None:
+        self.views, self.course = views, motion(views.times)
+        self._figure = figure
+
+        def travel(frames: np.ndarray) -> np.ndarray:
+            if not frames.any():
+                return np.zeros((len(frames), 2))
+            half = frames / fps / 2
+            return motion(views.times, half).xy - motion(views.times, -half).xy
+
+        self.streaks = travel(views.shutter)
+        self.speeds = travel(0.25 * (views.row_time > 0)) * 4  # px a frame, where they matter
+
+    def tags(self, aim: Aim) -> np.ndarray:
+        """In every picture, as the shutter takes them."""
+        drifts = drift(self.speeds, aim, self.views.row_time)
+        return rolled(self._figure.tag(self.course) - aim.offset, drifts, self.views.middle)
+
+    @abstractmethod
+    def painter(self, row: int, aim: Aim, beats: float = 0) -> Painter:
+        """For one picture. `beats` puts its rotors or wings ahead."""
+
+    @abstractmethod
+    def cover(self, rows: np.ndarray, aim: Aim, spots: np.ndarray, beats: float = 0) -> np.ndarray:
+        """Its opacity at one spot in each of these pictures, before any blur."""
+
+    @abstractmethod
+    def outline(self, row: int, aim: Aim) -> np.ndarray:
+        """Points of it, as the shutter takes them, among which are its outermost."""
+
+    def hides_own_tag(self) -> np.ndarray:
+        return np.zeros(len(self.views.times), bool)

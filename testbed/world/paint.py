@@ -8,33 +8,59 @@ from rbfcore.jit import compiled
 
 OUTLINE_CELL = 6  # texels
 _BAND = 32  # rows
+_LONGEST = 200.0  # pixels of streak
 
 
 @compiled()
 def paint_backdrop(
     left: int, top: int, width: int, height: int,
-    tile: np.ndarray, shift_x: float, shift_y: float, level: float, gain: float,
+    tile: np.ndarray, repeat_from: int, slide: np.ndarray, level: float, gain: float,
     ripple: np.ndarray,
 ) -> np.ndarray:  # fmt: skip
-    """A new canvas that holds `level + gain * tile`, shifted."""
-    canvas = np.empty((height, width), np.float32)
-    tile_rows, tile_columns = tile.shape[0] - 1, tile.shape[1] - 1
+    """A new canvas that holds `level + gain * tile`. `slide` is its shift, and that for each row.
+
+    With `repeat_from`, only the tile's rows from there on repeat, and its first row lies above it.
+    """
+    tile_rows, tile_columns, channels = tile.shape[0] - 1, tile.shape[1] - 1, tile.shape[2]
+    canvas = np.empty((height, width * channels), np.float32)
+    lines = tile.reshape(len(tile), -1)
     base = np.float32(level)
     for y in range(height):
         dx, dy = _ripple_at(ripple[0], top + y)
-        whole_x, whole_y = math.floor(shift_x + dx), math.floor(shift_y + dy)
-        fx, fy = shift_x + dx - whole_x, shift_y + dy - whole_y
+        shift_x, shift_y = slide[0] + slide[2] * (top + y), slide[1] + slide[3] * (top + y)
+        shift_x, shift_y = shift_x + dx + slide[2] * dy, shift_y + dy + slide[3] * dy
+        whole_x, whole_y = math.floor(shift_x), math.floor(shift_y)
+        fx, fy = shift_x - whole_x, shift_y - whole_y
         w00, w01 = np.float32(gain * (1 - fx) * (1 - fy)), np.float32(gain * fx * (1 - fy))
         w10, w11 = np.float32(gain * (1 - fx) * fy), np.float32(gain * fx * fy)
-        row = (top + y + whole_y) % tile_rows
+        row = top + y + whole_y
+        if row < repeat_from and repeat_from:
+            row = max(row, 0)
+        else:
+            row = repeat_from + (row - repeat_from) % (tile_rows - repeat_from)
         x = 0
         while x < width:
             column = (left + x + whole_x) % tile_columns
             run = min(width - x, tile_columns - column)
-            a, b, out = tile[row, column:], tile[row + 1, column:], canvas[y, x:]
-            for i in range(run):
-                out[i] = base + w00 * a[i] + w01 * a[i + 1] + w10 * b[i] + w11 * b[i + 1]
+            a, b = lines[row, column * channels :], lines[row + 1, column * channels :]
+            next_a, next_b, out = a[channels:], b[channels:], canvas[y, x * channels :]
+            for i in range(run * channels):
+                out[i] = base + w00 * a[i] + w01 * next_a[i] + w10 * b[i] + w11 * next_b[i]
             x += run
+    return canvas.reshape(height, width, channels)
+
+
+@compiled()
+def tinted(relief: np.ndarray, base: np.ndarray, tint: np.ndarray) -> np.ndarray:
+    """The RGB canvas `base + tint * relief`."""
+    canvas = np.empty((relief.shape[0], relief.shape[1], 3), np.float32)
+    levels, out = relief.ravel(), canvas.ravel()
+    red, green, blue = np.float32(base[0]), np.float32(base[1]), np.float32(base[2])
+    redder, greener, bluer = np.float32(tint[0]), np.float32(tint[1]), np.float32(tint[2])
+    for i in range(len(levels)):
+        level = levels[i]
+        out[3 * i], out[3 * i + 1] = red + redder * level, green + greener * level
+        out[3 * i + 2] = blue + bluer * level
     return canvas
 
 
@@ -49,13 +75,56 @@ def _ripple_at(waves: np.ndarray, position: float) -> tuple[float, float]:
 
 
 @compiled()
-def seen_through_ripple(ripple: np.ndarray, x: float, y: float) -> tuple[float, float]:
-    """Where the picture shows a point: the pixel whose shifted line of sight meets it."""
-    seen_x, seen_y = x, y
-    for _ in range(60):
-        by_row, by_column = _ripple_at(ripple[0], seen_y), _ripple_at(ripple[1], seen_x)
-        seen_x, seen_y = x - by_row[0] - by_column[0], y - by_row[1] - by_column[1]
-    return seen_x, seen_y
+def seen_through_ripples(ripples: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """Where the picture shows each point: the pixel whose shifted line of sight meets it."""
+    seen = np.empty((len(points), 2))
+    for n in range(len(points)):
+        seen_x, seen_y = x, y = points[n, 0], points[n, 1]
+        for _ in range(60):
+            by_row, by_column = _ripple_at(ripples[n, 0], seen_y), _ripple_at(ripples[n, 1], seen_x)
+            seen_x, seen_y = x - by_row[0] - by_column[0], y - by_row[1] - by_column[1]
+        seen[n, 0], seen[n, 1] = seen_x, seen_y
+    return seen
+
+
+@compiled(inline="always")
+def _keys(t: float) -> tuple[float, float, float, float]:
+    """Keys's cubic weights for the four pixels about a point. They blur less than linear ones."""
+    s = 1 - t
+    return -t * s * s / 2, 1 + t * t * (1.5 * t - 2.5), 1 + s * s * (1.5 * s - 2.5), -s * t * t / 2
+
+
+@compiled()
+def resampled(
+    source: np.ndarray, source_left: int, source_top: int,
+    left: int, top: int, width: int, height: int, ripple: np.ndarray, radial: np.ndarray,
+) -> np.ndarray:  # fmt: skip
+    """A window, as seen through ripples or a lens. `radial` is its centre, 1/r² and distortion."""
+    channels = source.shape[2]
+    window, flat = np.empty((height, width, channels), np.float32), source.ravel()
+    stride, step = np.uint64(source.shape[1] * channels), np.uint64(channels)
+    by_column = np.empty((width, 2))
+    for x in range(width):
+        by_column[x, 0], by_column[x, 1] = _ripple_at(ripple[1], left + x)
+    for y in range(height):
+        dx, dy = _ripple_at(ripple[0], top + y)
+        for x in range(width):
+            across, down = left + x - radial[0], top + y - radial[1]
+            swell = radial[3] * min((across * across + down * down) * radial[2], 1)
+            u = left + x + dx + by_column[x, 0] + swell * across
+            v = top + y + dy + by_column[x, 1] + swell * down
+            column, row = math.floor(u), math.floor(v)
+            (a, b, c, d), by_row = _keys(u - column), _keys(v - row)
+            first = ((row - 1 - source_top) * source.shape[1] + column - 1 - source_left) * channels
+            for channel in range(channels):
+                at, total = np.uint64(first + channel), 0.0
+                for weight in by_row:
+                    near = a * flat[at] + b * flat[at + step]
+                    far = c * flat[at + step + step] + d * flat[at + step + step + step]
+                    total += weight * (near + far)
+                    at += stride
+                window[y, x, channel] = total
+    return window
 
 
 @compiled()
@@ -106,23 +175,26 @@ def _sample(
 
 
 @compiled()
-def _convolve(layer: np.ndarray, stride: int, weights: np.ndarray) -> np.ndarray:
+def _convolve(layer: np.ndarray, stride: int, channels: int, weights: np.ndarray) -> np.ndarray:
     """Blur a flat, interleaved layer. The end of each row holds nonsense, and is never read."""
-    size = len(layer) - (weights.shape[0] - 1) * stride - 2 * (weights.shape[1] - 1)
+    size = len(layer) - (weights.shape[0] - 1) * stride - channels * (weights.shape[1] - 1)
     result = np.zeros(size, np.float32)
     for j in range(weights.shape[0]):
         for i in range(weights.shape[1]):
             weight = weights[j, i]
             if weight:
-                source = layer[j * stride + 2 * i :]
+                source = layer[j * stride + channels * i :]
                 for k in range(size):
                     result[k] += weight * source[k]
     return result
 
 
 @compiled()
-def _streak(dx: float, dy: float) -> np.ndarray:
+def streak_weights(dx: float, dy: float) -> np.ndarray:
     """The weights that smear a point evenly along (dx, dy), centred on it."""
+    if dx == 0 and dy == 0:
+        return np.ones((1, 1), np.float32)
+    dx, dy = min(max(dx, -_LONGEST), _LONGEST), min(max(dy, -_LONGEST), _LONGEST)
     reach_x, reach_y = int(abs(dx) / 2) + 1, int(abs(dy) / 2) + 1
     weights = np.zeros((2 * reach_y + 1, 2 * reach_x + 1), np.float32)
     steps = 2 * (reach_x + reach_y)
@@ -162,42 +234,65 @@ def _band_extents(
 
 
 @compiled()
+def blurred(
+    layer: np.ndarray, stride: int, channels: int, lens: np.ndarray, streak: np.ndarray
+) -> np.ndarray:
+    """A flat layer, less the margin that the blurs need. `lens` is one row, used on both axes."""
+    if lens.size > 1:
+        layer = _convolve(layer, stride, channels, lens.reshape(-1, 1))
+        layer = _convolve(layer, stride, channels, lens)
+    return _convolve(layer, stride, channels, streak) if streak.size > 1 else layer
+
+
+@compiled()
+def lay_over(
+    canvas: np.ndarray, x0: int, y0: int, width: int, height: int,
+    layer: np.ndarray, stride: int, channels: int, look: np.ndarray,
+) -> None:  # fmt: skip
+    """Blend in a flat layer of premultiplied grey or RGB, and alpha.
+
+    `look` is the gain on its own light, its opacity, and the haze added in each channel.
+    """
+    own, cover = np.float32(look[0]), np.float32(look[1])
+    colours, lines = canvas.shape[2], canvas.reshape(len(canvas), -1)
+    for y in range(height):
+        out, source = lines[y0 + y, x0 * colours :], layer[y * stride :]
+        if colours == 1:
+            veil = np.float32(look[2])
+            for x in range(width):
+                out[x] += own * source[2 * x] + (veil - cover * out[x]) * source[2 * x + 1]
+            continue
+        for x in range(width):
+            at = np.uint64(x * channels)
+            alpha = source[at + np.uint64(channels - 1)]
+            if alpha != 0:
+                for k in range(3):
+                    light, to = source[at + np.uint64(k * (channels >> 2))], np.uint64(3 * x + k)
+                    out[to] += own * light + (np.float32(look[2 + k]) - cover * out[to]) * alpha
+
+
+@compiled()
 def paint_sprite(
     canvas: np.ndarray, left: int, top: int,
     texels: np.ndarray, outline: np.ndarray, pose: np.ndarray, lens: np.ndarray, ripple: np.ndarray,
-    opacity: float, haze: float, haze_level: float,
+    look: np.ndarray,
 ) -> None:  # fmt: skip
-    """Lay a blurred sprite over the canvas. `lens` is a one-row blur, used on both axes.
+    """Lay a blurred sprite over the canvas.
 
     `pose` holds the map from picture to texel (6), and the motion during the exposure (2).
     It goes band by band, to skip the empty sky between wings and tail.
     """
-    moving = pose[6] != 0 or pose[7] != 0
-    streak = _streak(pose[6], pose[7]) if moving else np.ones((1, 1), np.float32)
+    streak = streak_weights(pose[6], pose[7])
     pad_x, pad_y = lens.size // 2 + streak.shape[1] // 2, lens.size // 2 + streak.shape[0] // 2
     reach = max(pad_x, pad_y) + np.sum(ripple[:, 0, :, 0]) + 1
     extents = _band_extents(outline, pose, reach, left, top, canvas.shape[1], canvas.shape[0])
-    own, cover = np.float32(opacity * (1 - haze)), np.float32(opacity)
-    veil = np.float32(opacity * haze * haze_level)
+    channels = texels.shape[2]
     for band in range(len(extents)):
         x0, y0 = int(extents[band, 0]), band * _BAND
         width, height = int(extents[band, 1]) - x0, min(_BAND, canvas.shape[0] - y0)
         if width <= 0:
             continue
-        stride = 2 * (width + 2 * pad_x)
-        layer = _sample(
-            texels,
-            pose,
-            ripple,
-            left + x0 - pad_x,
-            top + y0 - pad_y,
-            stride // 2,
-            height + 2 * pad_y,
-        ).ravel()
-        layer = _convolve(_convolve(layer, stride, lens.reshape(-1, 1)), stride, lens)
-        if moving:
-            layer = _convolve(layer, stride, streak)
-        for y in range(height):
-            out, source = canvas[y0 + y, x0:], layer[y * stride :]
-            for x in range(width):
-                out[x] += own * source[2 * x] + (veil - cover * out[x]) * source[2 * x + 1]
+        columns, rows = width + 2 * pad_x, height + 2 * pad_y
+        layer = _sample(texels, pose, ripple, left + x0 - pad_x, top + y0 - pad_y, columns, rows)
+        soft = blurred(layer.ravel(), channels * columns, channels, lens, streak)
+        lay_over(canvas, x0, y0, width, height, soft, channels * columns, channels, look)

@@ -5,7 +5,7 @@ import numpy as np
 from testbed.effects.base import Effect, Setup, Shot, Stage
 from testbed.model.reference import Reference
 from testbed.model.settings.scene import Occlusion
-from testbed.world.flight import OCCLUDER_HEIGHT, OCCLUDER_SPEED
+from testbed.world.cast import OCCLUDER_HEIGHT, OCCLUDER_SPEED
 from testbed.world.sprites import occluder
 
 

@@ -73,10 +73,10 @@ def target_sprite(target: Target) -> tuple[Sprite, Point]:
     else:
         sprite = _blob() if target.shape == "blob" else _aircraft(target.shape)
     if isinstance(target.tag, tuple):
-        if not is_inside(sprite.grey.shape, *target.tag):
+        if not is_inside(sprite.grey.shape, *target.tag[:2]):
             rows, columns = sprite.grey.shape
             raise InputError(f"target.tag is outside the {columns}×{rows} sprite")
-        return sprite, target.tag
+        return sprite, (target.tag[0], target.tag[1])
     x, y = sprite.centre
     has_nose = target.tag == "nose" and target.shape != "blob"
     return sprite, (x + sprite.length / 2 if has_nose else x, y)
@@ -103,3 +103,14 @@ def occluder() -> Sprite:
     """A dark, mottled slab, like a tree or a tower in the foreground."""
     grey = 75 + 18 * clouds()[::4, ::4]
     return Sprite(grey, np.ones_like(grey), grey.shape[1])
+
+
+@cache
+def cloud(variant: int) -> Sprite:
+    """A ragged puff about grey level 128, opaque at its middle."""
+    billows = np.roll(clouds(), 131 * variant, axis=(0, 1))[:576:3, :864:3]
+    down, across = (np.linspace(-1, 1, side, dtype=np.float32) for side in billows.shape)
+    radius = np.hypot(across, down[:, None])
+    density = np.clip((1 - radius * (1.3 - 0.16 * billows.clip(-1.8, 1.8))) / 0.55, 0, 1)
+    grey = 128 + 22 * billows - 40 * down[:, None]
+    return Sprite(grey, density**2 * (3 - 2 * density), billows.shape[1])

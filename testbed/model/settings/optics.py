@@ -1,6 +1,6 @@
 """The camera's geometry, which only a synthetic scene has."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -18,4 +18,19 @@ class Optics(Settings):
     )
     shimmer: Annotated[float, Calm(0, "shimmer")] = Field(
         default=0, ge=0, le=2.5, description="RMS on each axis, px"
+    )
+    pan_blur: Annotated[float, Calm(0, "blur of the background")] = Field(
+        default=0, ge=0, le=1, description="the background's shutter, share of a frame"
+    )
+    rolling_shutter: Annotated[float, Calm(0, "rolling shutter")] = Field(
+        default=0, ge=0, le=1, description="from the top row to the bottom, share of a frame"
+    )
+    distortion: Annotated[float, Calm(0, "lens distortion")] = Field(
+        default=0, ge=-0.25, le=0.5, description="at the corners; barrel is above 0"
+    )
+    interlace: Annotated[Literal["no", "top", "bottom"], Calm("no", "interlace")] = Field(
+        default="no", description="no, or the first field: top or bottom"
+    )
+    spectrum: Literal["grey", "colour", "infrared", "black-hot"] | None = Field(
+        default=None, description="grey, colour, infrared or black-hot; a solid's is colour"
     )

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from rbfcore.errors import unknown_name
+from testbed.effects.declarations import FIXED, Calm
 from testbed.model.settings.base import Settings
 
 Shape = Literal["airliner", "fighter", "turboprop", "glider", "blob"]
@@ -16,12 +17,16 @@ ReadyModel = Literal[
 ]
 MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".stl", ".ply")
 Scenery = Literal["sky", "trees", "room", "plain"]
+Axis = Literal["x", "y", "z", "+x", "+y", "+z", "-x", "-y", "-z"]
+MAX_CROWD = 500
 
 
 def _ready_or_file(model: object) -> object:
     """A file becomes a Path, which is how a scenario knows the files that it names."""
     if not isinstance(model, str | Path) or model in get_args(ReadyModel):
         return model
+    if model == "none":
+        return None
     if not Path(model).suffix:
         raise unknown_name("model", str(model), get_args(ReadyModel))
     if Path(model).suffix.lower() not in MESH_SUFFIXES:
@@ -38,64 +43,189 @@ def rgb(colour: str) -> tuple[int, ...]:
         raise ValueError("a colour is a name such as orange, or #RRGGBB") from None
 
 
-def _known_colour(colour: str) -> str:
-    rgb(colour)
+def _known_colour(colour: str | None) -> str | None:
+    if colour in (None, "none"):
+        return None
+    if max(rgb(str(colour))) > 255:
+        raise ValueError("a colour's levels are at most 255")
     return colour
 
 
 Model = Annotated[ReadyModel | Path, BeforeValidator(_ready_or_file)]
-Colour = Annotated[str, AfterValidator(_known_colour)]
+OptionalModel = Annotated[ReadyModel | Path | None, BeforeValidator(_ready_or_file)]
+Colour = Annotated[str | None, AfterValidator(_known_colour)]
 
 
 class Target(Settings):
-    shape: Shape = Field(default="airliner", description="a ready sprite")
+    """A description that begins with a kind of target or of flight is of no effect on others."""
+
+    shape: Shape = Field(default="airliner", description="flat: a ready sprite")
     picture: Path | None = Field(default=None, description="your own sprite, a PNG with alpha")
-    tag: Literal["nose", "centre"] | tuple[float, float] = Field(
-        default="nose", description="nose, centre, or X,Y in your own sprite"
+    model: OptionalModel = Field(default=None, description="a ready solid, or a mesh file")
+    tag: Literal["nose", "centre"] | tuple[float, float] | tuple[float, float, float] = Field(
+        default="nose", description="nose, centre, X,Y in your sprite, or X,Y,Z on a solid"
     )
     size: float = Field(default=180, ge=2, le=4000, description="length, px")
     contrast: float = Field(default=1, ge=0, le=1, description="1 is clear, less is hazy")
     heading: float = Field(default=0, ge=-360, le=360, description="at frame 0; 0 points right")
-    heading_spread: float = Field(default=10, ge=0, le=180, description="± by seed, degrees")
-    turn_rate: float = Field(default=0, ge=-1e4, le=1e4, description="in the picture, degrees/s")
-    turn_limit: float | None = Field(default=None, gt=0, description="turn back at ± this angle")
+    heading_spread: Annotated[float, FIXED] = Field(
+        default=10, ge=0, le=180, description="± by seed, degrees; not in a pass"
+    )
+    turn_rate: float = Field(
+        default=0, ge=-1e4, le=1e4, description="in the picture, or a pass's banked turn, degrees/s"
+    )
+    turn_limit: Annotated[float | None, FIXED] = Field(
+        default=None, gt=0, description="turn back at ± this angle"
+    )
     tilt_rate: float = Field(default=0, ge=0, le=1e3, description="turning away, degrees/s")
-    zoom: float = Field(default=1, ge=0.05, le=20, description="change of size over 10 s")
-    speed: float = Field(default=40, ge=0, le=1e4, description="across the picture, px/s")
-    roam: float = Field(default=110, gt=0, le=1e4, description="reach of the path, px")
+    zoom: Annotated[float, FIXED] = Field(
+        default=1, ge=0.05, le=20, description="change of size over 10 s"
+    )
+    speed: float = Field(default=40, ge=0, le=1e4, description="wander, pass: in the picture, px/s")
+    roam: Annotated[float, FIXED] = Field(
+        default=110, gt=0, le=1e4, description="wander, pass: reach in the picture, px"
+    )
+    x: float = Field(default=0, ge=-1e4, le=1e4, description="moves its whole path right, px")
+    y: float = Field(default=0, ge=-1e4, le=1e4, description="moves its whole path down, px")
+
+    colour: Colour = Field(default=None, description="solid: its paint, as a name or #RRGGBB")
+    trim: Colour = Field(default=None, description="ready solid: the colour of its markings")
+    pattern: Literal["plain", "sticker", "stripes", "panels"] = Field(
+        default="plain", description="ball: plain, sticker, stripes or panels"
+    )
+    glint: float = Field(
+        default=1, ge=0, le=4, description="solid: strength of the sun's reflection"
+    )
+    beat: float = Field(
+        default=1, ge=0, le=10, description="ready solid: rate of rotors and wings; 1 is natural"
+    )
+    nose: Axis | None = Field(default=None, description="mesh file: its forward axis, such as -y")
+    up: Axis | None = Field(default=None, description="mesh file: its upward axis")
+    yaw: float = Field(default=0, ge=-360, le=360, description="solid: 90 faces the camera")
+    roll: float = Field(default=0, ge=-360, le=360, description="solid: right wing down, degrees")
+    roll_rate: Annotated[float, Calm(0, "rolling")] = Field(
+        default=0, ge=-1e4, le=1e4, description="solid: degrees/s"
+    )
+    tumble_rate: Annotated[float, Calm(0, "tumbling")] = Field(
+        default=0, ge=0, le=1e4, description="solid: about a wandering axis, degrees/s"
+    )
+
+    flight: Literal["wander", "pass", "throw"] = Field(
+        default="wander", description="wander, pass or throw"
+    )
+    path: Path | None = Field(default=None, description="a CSV in place of the flight, px or m")
+    length: Annotated[float | None, FIXED] = Field(
+        default=None, ge=1e-6, le=1e6, description="m; a solid's own, and 1 for a sprite"
+    )
+    distance: float | None = Field(
+        default=None, ge=1e-6, le=1e8, description="solid: from the camera at its closest, m"
+    )
+    elevation: float = Field(
+        default=15, ge=-85, le=85, description="solid: how far the camera looks up then, degrees"
+    )
+    airspeed: float | None = Field(
+        default=None, gt=0, le=1e4, description="pass: m/s; two lengths a second unless given"
+    )
+    closest: Annotated[float, FIXED] = Field(
+        default=9, ge=-1e6, le=1e6, description="pass: when it is closest, s"
+    )
+    hold_size: bool = Field(default=True, description="pass: the camera zooms to keep one size")
+    throw_speed: Annotated[float, FIXED] = Field(default=6, ge=0, le=1e3, description="throw: m/s")
+    throw_angle: Annotated[float, FIXED] = Field(
+        default=65, ge=0, le=180, description="throw: above the horizontal, degrees"
+    )
+    bounce: Annotated[float, FIXED] = Field(
+        default=0.8, ge=0, le=1, description="throw: share of its fall's speed that it keeps"
+    )
 
     @model_validator(mode="after")
-    def _tag_fits_sprite(self) -> Self:
+    def _tag_fits(self) -> Self:
+        if self.picture and self.model:
+            raise ValueError("give target.picture or target.model, and not both")
         if self.picture and self.tag == "nose":
             raise ValueError("your own picture needs target.tag=X,Y or target.tag=centre")
-        if not self.picture and isinstance(self.tag, tuple):
+        if isinstance(self.tag, tuple) and len(self.tag) == 3 and not self.model:
+            raise ValueError("target.tag=X,Y,Z needs a solid in target.model")
+        if isinstance(self.tag, tuple) and len(self.tag) == 2 and not self.picture:
             raise ValueError("target.tag=X,Y needs your own sprite in target.picture")
+        return self
+
+    @model_validator(mode="after")
+    def _all_have_effect(self) -> Self:
+        if self.path and self.flight != "wander":
+            raise ValueError("target.path takes the place of target.flight, so give only one")
+        if self.flight == "pass" and not self.model:
+            raise ValueError("a pass needs a solid in target.model")
+        needs = [
+            (self.model, "a solid in target.model", "colour yaw roll roll_rate tumble_rate"),
+            (isinstance(self.model, str), "a ready solid in target.model", "trim"),
+            (isinstance(self.model, Path), "a mesh file in target.model", "nose up"),
+            (self.model == "ball", "target.model=ball", "pattern"),
+        ]
+        for has, what, names in needs:
+            for name in () if has else names.split():
+                if getattr(self, name) != type(self).model_fields[name].default:
+                    raise ValueError(f"target.{name} needs {what}")
         return self
 
 
 class Background(Settings):
+    scenery: Annotated[Scenery, Calm("sky", "scenery")] = Field(
+        default="sky", description="sky, trees, room or plain"
+    )
     sky: float = Field(default=150, ge=0, le=255, description="grey level")
-    clouds: float = Field(default=0, ge=0, le=100, description="standard deviation, grey levels")
+    colour: Colour = Field(default=None, description="sky, trees, plain: the colour at sky=150")
+    clouds: float = Field(
+        default=0, ge=0, le=100, description="sky, trees: standard deviation, grey levels"
+    )
+    horizon: float = Field(
+        default=0.75, ge=-2, le=3, description="trees: their foot, as a share of the way down"
+    )
     photo: str | None = Field(default=None, description="a picture file, or a ready photograph")
-    photo_contrast: float = Field(default=1, ge=0, le=2, description="1 is as photographed")
-    pan: float = Field(default=45, ge=0, le=1e4, description="how fast it slides past, px/s")
+    photo_contrast: float = Field(default=1, ge=0, le=2, description="photo, room: 1 is as taken")
+    video: Annotated[Path | None, Calm(None, "background video")] = Field(
+        default=None, description="your own footage, played behind the target"
+    )
+    pan: float = Field(
+        default=45, ge=0, le=1e4, description="wander: how fast sky, trees or photo slide, px/s"
+    )
+    sun_azimuth: float = Field(
+        default=35, ge=-360, le=360, description="solid: 0 is behind the camera, 90 to its right"
+    )
+    sun_elevation: float = Field(default=40, ge=-90, le=90, description="solid: degrees")
 
     @model_validator(mode="after")
     def _known_photo(self) -> Self:
         if self.photo and self.photo not in PHOTOGRAPHS and not Path(self.photo).suffix:
             raise unknown_name("photograph", self.photo, PHOTOGRAPHS)
+        if bool(self.photo) + bool(self.video) + (self.scenery != "sky") > 1:
+            raise ValueError("give only one of background.scenery, .photo and .video")
         return self
 
 
 class Occlusion(Settings):
-    frames: int = Field(default=0, ge=0, le=1000, description="how long the tag is hidden")
-    start: int = Field(default=120, ge=1, description="the first hidden frame")
-    jump: float = Field(default=0, ge=0, le=4000, description="extra way made while hidden, px")
+    frames: Annotated[int, FIXED] = Field(
+        default=0, ge=0, le=1000, description="how long the tag is hidden"
+    )
+    start: Annotated[int, FIXED] = Field(default=120, ge=1, description="the first hidden frame")
+    jump: Annotated[float, FIXED] = Field(
+        default=0, ge=0, le=4000, description="extra way made while hidden, px"
+    )
 
 
 class Decoy(Settings):
     strength: float = Field(default=0, ge=0, le=1, description="opacity of a look-alike")
     distance: float = Field(default=30, ge=0, le=4000, description="its closest pass, px")
+    crowd: Annotated[int, FIXED, Calm(0, "crowd")] = Field(
+        default=0, ge=0, le=MAX_CROWD, description="how many more look-alikes go with the target"
+    )
+    layout: Literal["swarm", "grid"] = Field(default="swarm", description="crowd: swarm or grid")
+    spacing: float = Field(
+        default=2, ge=0.1, le=100, description="crowd: between neighbours, in the target's lengths"
+    )
+    stir: float = Field(
+        default=0.25, ge=0, le=30, description="swarm: how fast they mill about, cycles/s"
+    )
 
 
 class Crossing(Settings):
@@ -112,7 +242,7 @@ class Passer(Crossing):
 
     model: Model = Field(default="bird", description="a ready solid, or a mesh file")
     size: float = Field(default=80, ge=2, le=4000, description="length, px")
-    colour: Colour | None = Field(default=None, description="of its paint")
+    colour: Colour = Field(default=None, description="of its paint")
 
 
 class Cloud(Crossing):
@@ -132,7 +262,7 @@ class Cut(Settings):
     y: float = Field(default=0, ge=-4000, le=4000, description="the target's jump down, px")
     turn: float = Field(default=0, ge=-360, le=360, description="of the target, degrees")
     zoom: float = Field(default=1, ge=0.05, le=20, description="change of the target's size")
-    model: Model | None = Field(default=None, description="another solid, in the target's place")
+    model: OptionalModel = Field(default=None, description="another solid, in the target's place")
     scenery: Scenery | None = Field(default=None, description="the new view's background")
     sky: float | None = Field(default=None, ge=0, le=255, description="its grey level")
 

@@ -1,0 +1,225 @@
+"""A mesh as a figure in a scene: its tag, its poses and its light."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from rbfcore.errors import InputError
+from testbed.model.settings.scene import Target
+from testbed.model.timeline import Timeline
+from testbed.world import paint
+from testbed.world.layer import Layer, Motion, Painter
+from testbed.world.motion.course import Course, Perspective
+from testbed.world.solids import raster
+from testbed.world.solids.mesh import Mesh, unit
+from testbed.world.solids.ready import paint_of, ready_mesh
+from testbed.world.view import NO_DISTORTION, STILL, Aim, Views, drift, lens, ripple_reach
+
+_SKIN = 0.004  # lengths by which a surface must be before the tag, to hide it
+_NEAREST = 1.5  # radii from the camera; it is drawn as from there when it comes nearer
+_SWEEP = 1.5  # pixels that a part may turn through between two moments of an exposure
+# A pose's columns, after the nine of its attitude.
+_CENTRE, _CLOSENESS, _SHEAR, _STRETCH, _BEATS = np.s_[9:11], 14, 15, 16, 18
+
+
+def solid_of(target: Target, largest: float, timeline: Timeline, infrared: bool) -> "Solid":
+    """`largest` is the most that its size will be."""
+    model, tag = target.model, target.tag
+    if isinstance(model, Path):
+        from testbed.world.solids.mesh_file import read_mesh
+
+        own_paint = paint_of(target.colour) if target.colour else None
+        mesh = read_mesh(model, target.nose, target.up, own_paint)
+    else:
+        mesh = ready_mesh(str(model), largest, target.colour, target.trim, target.pattern)
+    if tag == "centre":
+        return Solid(mesh, None, timeline, infrared)
+    point = mesh.nose if tag == "nose" else mesh.from_own_axes @ (*tag, 1)
+    if point is None:
+        raise InputError(
+            f"{model}: which end is its nose? Set target.nose to an axis such as +x or -y, "
+            "or target.tag to centre or X,Y,Z"
+        )
+    if (np.abs(point) > np.abs(mesh.points).max(axis=0) + 0.05).any():
+        units = (
+            "in the file's own units" if isinstance(model, Path) else "in lengths from its centre"
+        )
+        raise InputError(f"target.tag is outside {model}: give X,Y,Z {units}")
+    return Solid(mesh, point, timeline, infrared)
+
+
+def _perspective(course: Course) -> Perspective:
+    assert course.perspective
+    return course.perspective
+
+
+@dataclass(frozen=True)
+class Solid:
+    mesh: Mesh
+    point: np.ndarray | None  # its tag; None is its centre, which it never hides
+    timeline: Timeline
+    infrared: bool
+
+    @property
+    def metres(self) -> float:
+        return self.mesh.metres
+
+    @cached_property
+    def _reach(self) -> float:
+        """From its centre, however its parts turn."""
+        pivots = self.mesh.hinges[self.mesh.joints, :3]
+        arms = np.linalg.norm(self.mesh.points - pivots, axis=1)
+        return (np.linalg.norm(pivots, axis=1) + arms).max()
+
+    @property
+    def radius(self) -> float:
+        return 2 * self._reach  # with room for perspective
+
+    def closeness(self, course: Course) -> np.ndarray:
+        return np.minimum(_perspective(course).closeness, 1 / (_NEAREST * self._reach))
+
+    def tag(self, course: Course) -> np.ndarray:
+        return course.xy if self.point is None else self.tag_and_nearness(course)[0]
+
+    def tag_and_nearness(self, course: Course) -> tuple[np.ndarray, np.ndarray]:
+        view = _perspective(course)
+        tag = view.attitude @ self.point
+        scale = 1 / (1 + tag[:, 2] * self.closeness(course))
+        across = (tag[:, :2] - view.sight * tag[:, 2:]) * (scale * course.size[:, 1])[:, None]
+        return course.xy + across, -tag[:, 2] * scale
+
+    def layer(self, motion: Motion, views: Views, fps: float) -> Layer:
+        return _SolidLayer(self, motion, views, fps)
+
+    def poses(self, course: Course, middle: float) -> np.ndarray:
+        """Rows for `raster.project`, through a global shutter."""
+        view, count = _perspective(course), len(course.xy)
+        place = course.xy, course.size[:, 1], view.sight, self.closeness(course)
+        shutter = np.tile([0, 1, middle], (count, 1))
+        return np.column_stack([view.attitude.reshape(count, 9), *place, shutter, view.beats])
+
+    def lights(self, course: Course, times: np.ndarray) -> np.ndarray:
+        """Rows for `raster.rasterise`."""
+        view, values = _perspective(course), self.timeline.values
+        around, up = (
+            np.radians(values(f"background.sun_{n}", times)) for n in ("azimuth", "elevation")
+        )
+        sun = np.stack([np.sin(around) * np.cos(up), -np.cos(around) * np.cos(up), np.sin(up)], 1)
+        sun = np.einsum("nij,nj->ni", view.camera, sun)
+        mirror = unit(sun - unit(np.column_stack([view.sight, np.ones(len(times))])))
+        glint = values("target.glint", times) * (0.2 if self.infrared else 0.7)
+        infrared = np.full(len(times), self.infrared)
+        return np.column_stack([sun, view.camera[:, :, 2], mirror, glint, infrared])
+
+
+class _SolidLayer(Layer):
+    def __init__(self, solid: Solid, motion: Motion, views: Views, fps: float) -> None:
+        super().__init__(solid, motion, views, fps)
+        self._solid, self._mesh, self._motion, self._fps = solid, solid.mesh, motion, fps
+        self._poses = solid.poses(self.course, views.middle)
+        self._lights = solid.lights(self.course, views.times)
+
+    def painter(self, row: int, aim: Aim, beats: float = 0) -> Painter:
+        mesh, views = self._mesh, self.views
+        poses, streak = self._poses[row : row + 1], self.streaks[row]
+        if views.shutter[row]:
+            moments, exposures = self._exposures
+            step = raster.SAMPLES // moments[row]
+            poses = exposures[row, step // 2 :: step] if moments[row] > 1 else poses
+            streak = streak - views.shutter[row] * aim.speed
+        if aim is not STILL or views.row_time[row]:
+            poses = self._aimed(poses, row, aim, beats)
+        screens = np.empty((len(poses), len(mesh.points), 3))
+        placings = np.empty((len(poses), len(mesh.hinges), 3, 4))
+        bounds = [
+            raster.project(mesh.points, mesh.joints, mesh.hinges, poses[n], screens[n], placings[n])
+            for n in range(len(poses))
+        ]
+        least_x, least_y, most_x, most_y = zip(*bounds, strict=True)
+        blur, smear = lens(views.blur.item(row)), paint.streak_weights(*streak.tolist())
+        ripple, light = views.ripples[row], self._lights[row]
+        pad_x, pad_y = blur.size // 2 + smear.shape[1] // 2, blur.size // 2 + smear.shape[0] // 2
+        bend = ripple_reach(ripple) + 2 if ripple.size else 0
+        reach_x, reach_y, closeness = pad_x + bend + 1, pad_y + bend + 1, poses.item(0, _CLOSENESS)
+
+        def covered(left: int, top: int, width: int, height: int, channels: int) -> np.ndarray:
+            patch = np.zeros((height, width, channels), np.float32)
+            raster.rasterise(
+                screens, placings, mesh.triangles, mesh.closed, mesh.normals, mesh.paints,
+                mesh.joints, *mesh.textures, closeness, light, left, top, patch,
+            )  # fmt: skip
+            return patch
+
+        def painter(canvas: np.ndarray, left: int, top: int, look: np.ndarray) -> None:
+            rows, columns, colours = canvas.shape
+            x0, y0 = (
+                max(math.ceil(min(least_x)) - reach_x, left),
+                max(math.ceil(min(least_y)) - reach_y, top),
+            )
+            width = min(math.floor(max(most_x)) + reach_x + 1, left + columns) - x0
+            height = min(math.floor(max(most_y)) + reach_y + 1, top + rows) - y0
+            if width <= 0 or height <= 0:
+                return
+            x, y, wide, high = x0 - pad_x, y0 - pad_y, width + 2 * pad_x, height + 2 * pad_y
+            channels = colours + 1
+            patch = covered(x - bend, y - bend, wide + 2 * bend, high + 2 * bend, channels)
+            if bend:
+                patch = paint.resampled(
+                    patch, x - bend, y - bend, x, y, wide, high, ripple, NO_DISTORTION
+                )
+            soft = paint.blurred(patch.ravel(), wide * channels, channels, blur, smear)
+            paint.lay_over(
+                canvas, x0 - left, y0 - top, width, height, soft, wide * channels, channels, look
+            )
+
+        return painter
+
+    def cover(self, rows: np.ndarray, aim: Aim, spots: np.ndarray, beats: float = 0) -> np.ndarray:
+        return np.isfinite(self._hits(self._aimed(self._poses[rows], rows, aim, beats), spots))
+
+    def outline(self, row: int, aim: Aim) -> np.ndarray:
+        mesh, pose = self._mesh, self._aimed(self._poses[row : row + 1], row, aim, 0)[0]
+        screen, placings = np.empty((len(mesh.points), 3)), np.empty((len(mesh.hinges), 3, 4))
+        raster.project(mesh.points, mesh.joints, mesh.hinges, pose, screen, placings)
+        return screen[:, :2]
+
+    def hides_own_tag(self) -> np.ndarray:
+        if self._solid.point is None:
+            return super().hides_own_tag()
+        spots, nearness = self._solid.tag_and_nearness(self.course)
+        return self._hits(self._poses, spots) > nearness + _SKIN
+
+    def _hits(self, poses: np.ndarray, spots: np.ndarray) -> np.ndarray:
+        mesh, spots = self._mesh, np.ascontiguousarray(spots)
+        return raster.nearest_hits(
+            mesh.points, mesh.joints, mesh.hinges, mesh.triangles, poses, spots
+        )
+
+    def _aimed(
+        self, poses: np.ndarray, rows: np.ndarray | int, aim: Aim, beats: float
+    ) -> np.ndarray:
+        poses, drifts = poses.copy(), drift(self.speeds[rows], aim, self.views.row_time[rows])
+        poses[:, _CENTRE] -= aim.offset
+        poses[:, _SHEAR], poses[:, _STRETCH] = drifts[..., 0], 1 / (1 - drifts[..., 1])
+        poses[:, _BEATS] += beats
+        return poses
+
+    @cached_property
+    def _exposures(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many moments each exposure needs, and a pose for each sample's moment.
+
+        They share one centre, since the streak takes care of its travel.
+        """
+        views, count = self.views, raster.SAMPLES
+        delays = np.outer(views.shutter / self._fps, (np.arange(count) + 0.5) / count - 0.5)
+        course = self._motion(views.times.repeat(count), delays.ravel())
+        poses = self._solid.poses(course, views.middle).reshape(len(delays), count, -1)
+        poses[:, :, _CENTRE] = self.course.xy[:, None]
+        steps = np.abs(np.diff(poses, axis=1))
+        hertz = np.abs(self._mesh.hinges[:, 6]).max()
+        turns = steps[..., :9].max(axis=2) + 2 * np.pi * hertz * steps[..., _BEATS]
+        sweeps = turns.sum(axis=1) * self.course.size[:, 1] / 2
+        return 2 ** np.ceil(np.log2(np.clip(sweeps / _SWEEP, 1, count))).astype(int), poses
