@@ -13,6 +13,12 @@ class ScriptPart(Part, frozen=True):
     kind = "script"
     supplied = ("env", "world")
 
+    @classmethod
+    def _checked(cls, spec: str) -> str:
+        if spec.endswith(".py"):
+            raise InputError(f"name the script's function too, as in {spec}:my_script")
+        return super()._checked(spec)
+
     def check(self) -> None:
         """Loads it, and refuses what cannot run."""
         code = self.load()

@@ -1,6 +1,7 @@
 """Plays a scenario's script into a timeline, and stops one that would never end."""
 
 import inspect
+import math
 import sys
 import time
 from collections.abc import Generator, Iterator
@@ -10,6 +11,7 @@ from types import FrameType
 from typing import Any
 
 import simpy
+from simpy.events import NORMAL
 
 from rbfcore.errors import InputError
 from testbed.model.scenario import Scenario
@@ -19,8 +21,8 @@ from testbed.model.timeline import DRIFT, Timeline
 from testbed.parts.loading import describe
 from testbed.world.script import World
 
-MAX_STEPS = 1_000_000  # of SimPy's, in all
-MAX_STEPS_AT_ONCE = 50_000
+MAX_STEPS = 200_000  # of SimPy's, in all
+MAX_STEPS_AT_ONCE = 30_000
 MAX_SECONDS = 10.0  # of real time, from one yield to the next
 _ADVICE = "wait with `yield env.timeout(SECONDS)`"
 
@@ -52,6 +54,8 @@ def _start(script: ScriptPart, env: "_Environment", world: World) -> None:
     if inspect.isgenerator(process):
         env.process(process)
     elif not env.started:
+        if inspect.iscoroutine(process):
+            process.close()  # or Python would warn of it too
         place = getattr(code, "__code__", None)
         line = f" ({Path(place.co_filename).name}, line {place.co_firstlineno})" if place else ""
         raise InputError(f"it never yields time: {_ADVICE}{line}")
@@ -71,6 +75,11 @@ class _Environment(simpy.Environment):
         process = simpy.Process(self, generator)
         process.callbacks.append(self._note_failure)
         return process
+
+    def schedule(self, event: simpy.Event, priority: Any = NORMAL, delay: float = 0) -> None:
+        if math.isnan(delay):  # SimPy would take it, and lose the order of its events
+            raise InputError("a timeout cannot be NaN")
+        super().schedule(event, priority, delay)
 
     def run_to(self, end: float) -> None:
         steps = at_once = 0

@@ -85,6 +85,7 @@ def throw(error):
         (lambda w: w.set("camera.noise"), "world.set takes settings by key"),
         (lambda w: w.cloud(thicknes=1), "did you mean 'thickness"),
         (lambda w: w.cloud(thickness=2), "world.cloud's thickness cannot be 2"),
+        (lambda w: w._env.timeout(float("nan")), "a timeout cannot be NaN"),
         (lambda w: w.freeze(float("nan")), "world.freeze's duration cannot be nan"),
         (lambda w: [w.freeze(1) for _ in range(10_001)], "over the limit of 10,000 events"),
     ],
