@@ -21,6 +21,7 @@ from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
 from testbed.model.source import Frame, Source, TruncatedError
+from testbed.model.timeline import UNSCRIPTED, Timeline
 from testbed.model.track import Status, Track
 from testbed.trackers.building import Built, build_tracker
 from testbed.trackers.outside import TrackerError
@@ -56,13 +57,14 @@ def follow(
     progress: Progress | None = None,
     timeout: float | None = None,
     keep_going: bool = False,
+    timeline: Timeline = UNSCRIPTED,
 ) -> Run:
     """A run with a track for each assignment, over those of `frames` that exist.
 
     With a `timeout`, users' trackers run in processes of their own. With `keep_going`, a tracker
     that fails has that in its track, and the others go on. `reference` is only put in the run.
     """
-    engine = _Engine(source, Playback(scenario.clock, seed), timeout, keep_going)
+    engine = _Engine(source, Playback(scenario.clock, seed, timeline), timeout, keep_going)
     passes = {name: _Passes(engine, each) for name, each in assignments.items()}
     cause = None
     try:
@@ -75,6 +77,7 @@ def follow(
     log = engine.playback.deliveries
     tracks = {name: each.track(log) for name, each in passes.items()}
     run = _by_frame(scenario, seed, source, frames, log, tracks, reference)
+    run.events = timeline.events
     if cause:
         raise BrokenOff(cause, replace(run, cut_short=str(cause) or STOPPED)) from cause
     return run

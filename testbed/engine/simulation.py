@@ -71,6 +71,7 @@ def run_trackers(
         run = follow(
             scenario, seed, source, sequence.numbers, assignments,
             reference=reference, progress=progress, timeout=timeout, keep_going=keep_going,
+            timeline=sequence.timeline,
         )  # fmt: skip
     except BrokenOff as broken:
         raise broken.cause from broken.cause.__cause__
