@@ -4,6 +4,7 @@ import math
 from dataclasses import asdict
 from typing import Any
 
+from reports.events import event_before, events_summary
 from reports.results import Result
 from reports.tracks import track_summary
 from reports.words import verdicts
@@ -11,7 +12,7 @@ from testbed.experiments.explain import Explanation, Replay
 from testbed.experiments.findings import Evidence, Findings
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Summary
-from testbed.measures.error import oracle_failure, scores
+from testbed.measures.error import Score, oracle_failure, scores
 from testbed.measures.statistics import Interval
 from testbed.model.run import Run
 from testbed.trackers.registry import ORACLE
@@ -27,8 +28,16 @@ def run_summary(run: Run) -> dict[str, Any]:
         "verdicts": verdicts(run, found),
         "notes": run.notes,
         "oracle_failed_at": oracle_failure(run) if ORACLE in run.tracks else None,
-        "trackers": {name: score.as_json() for name, score in found.items()},
+        "events": events_summary(run),
+        "trackers": {name: _tracker_in_run(run, score) for name, score in found.items()},
     }
+
+
+def _tracker_in_run(run: Run, score: Score) -> dict[str, Any]:
+    """With events, it has the place in `events` of the last before each onset."""
+    onsets = {"onset_event": score.onset, "drift_onset_event": score.drift_onset}
+    before = {key: event_before(run, onset.frame) for key, onset in onsets.items()}
+    return score.as_json() | (before if run.events else {})
 
 
 def interval_summary(interval: Interval | None) -> dict[str, float | None] | None:

@@ -4,8 +4,10 @@ import math
 
 import numpy as np
 
+from reports.events import event_before
 from testbed.measures.error import Score, errors, oracle_failure
 from testbed.measures.onset import Onset
+from testbed.model.event_words import event_noun
 from testbed.model.run import Run
 from testbed.trackers.registry import ORACLE, without_oracle
 
@@ -67,14 +69,14 @@ def verdict(run: Run, name: str, score: Score) -> str:
         later = _afterwards(run, name, onset.frame)
         if 2 * (score.processed_mean or math.inf) < (score.mean or 0):
             later = "mostly lags behind it"
-        return f"{name} follows {leader} until {moment(run, onset.frame)}, and {later}."
+        return f"{name} follows {leader} until {_onset_moment(run, onset.frame)}, and {later}."
     average = "has no position" if score.mean is None else f"is {pixels(score.mean)} px off"
     if not onset.known:
         figure = f"; it {average} on average" if score.mean is not None else ""
         few = "marks" if run.scenario.recording else "frames"
         return f"There are too few {few} to tell whether {name} follows {leader}{figure}."
     if score.drift_onset.frame is not None:
-        left = moment(run, score.drift_onset.frame)
+        left = _onset_moment(run, score.drift_onset.frame)
         return f"{name} keeps up with {leader}, but strays from the tag at {left}."
     gaps = f", but is lost in {count(score.lost, 'frame')}," if score.lost else ","
     return f"{name} follows {leader} to the end{gaps} and {average} on average."
@@ -87,6 +89,16 @@ def verdicts(run: Run, scores: dict[str, Score]) -> list[str]:
     if ORACLE in scores and (failed := oracle_failure(run)) is not None:
         sentences.append(f"The oracle itself fails at frame {failed}, so read the drift onset too.")
     return sentences
+
+
+def _onset_moment(run: Run, frame: int) -> str:
+    """With the event before it, which need not be its cause."""
+    if (index := event_before(run, frame)) is None:
+        return moment(run, frame)
+    event = run.events[index]
+    since = run.times[np.searchsorted(run.frames, frame)] - event.time
+    when = f"{since:.{1 if since >= 0.1 else 2}f} s after" if since >= 0.005 else "right at"
+    return f"{moment(run, frame)}, {when} the {printable(event_noun(event))}"
 
 
 def _afterwards(run: Run, name: str, onset: int) -> str:

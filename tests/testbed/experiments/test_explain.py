@@ -77,3 +77,20 @@ def test_a_saved_run_is_explained_from_its_record(command):
     )
     assert saved["trackers"]["rbf"]["lineage"] == live["trackers"]["rbf"]["lineage"]
     assert saved["trackers"]["rbf"]["causes"] == []
+
+
+def test_events_and_users_effects_are_causes_and_many_events_count_by_sort():
+    def whiteout(image, level=0.0):
+        return image + level
+
+    def script(env, world):
+        for _ in range(9):
+            yield env.timeout(0.03)
+            world.freeze(0.01)
+        world.set({"whiteout.level": 255})
+
+    small = {"clock.frames": 30, "camera.width": 320, "camera.height": 240, "oracle.neurons": 1}
+    scenario = STILL.with_settings(small | {"script": script, "effects": whiteout})
+    onsets = {each.cause: each.onset.frame for each in explain(scenario).trackers["rbf"].causes}
+    assert onsets["whiteout"] is onsets["the script's change of whiteout.level"] is None
+    assert onsets["the script's freeze"] == onsets["noise"] == 9
