@@ -9,8 +9,10 @@ from testbed.engine.sequence import open_recording
 from testbed.footage.verify import difference
 from testbed.model.reference import Reference
 from testbed.model.run import Run
+from testbed.model.scenario import Scenario
 from testbed.model.settings.recording import Recording
 from testbed.model.source import Source
+from testbed.model.timeline import Event, Timeline
 from testbed.world import open_scene
 from testbed.world.refilming import Refilming
 
@@ -27,7 +29,7 @@ def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
         own = None if run.from_file else scenario.recording.video
         return _refilmed(run, _fitting(run, own)) if own else None
     if not run.from_file:
-        return open_scene(scenario, run.seed)
+        return open_scene(scenario, run.seed, timeline=_timeline(scenario, run.events))
     if scenario.script or scenario.effects:
         return None  # no code is run
     if scenario.files():
@@ -47,14 +49,30 @@ def require_footage(run: Run, video: Path | str | None = None) -> Source:
 
 def _refilmed(run: Run, footage: Source) -> Source:
     """A recording with its run's effects. For a saved run that is only ours, as no code is run."""
-    scenario = run.scenario
+    scenario, events = run.scenario, run.events
     if not scenario.recording:
         return footage
     if run.from_file:
         scenario = scenario.model_copy(update={"script": None, "effects": ()})
+        events = _of_the_camera(scenario, events)
     span = range(run.frames.item(0), run.frames.item(-1) + 1)
-    camera = Refilming(scenario, run.seed, footage, span, None)
+    camera = Refilming(scenario, run.seed, footage, span, _timeline(scenario, events))
     return camera.source(Reference(run.frames, run.reference))
+
+
+def _of_the_camera(scenario: Scenario, events: tuple[Event, ...]) -> tuple[Event, ...]:
+    """Less the changes of other settings. Anyone may have written them, so they are checked."""
+    keys = {key for event in events if event.kind == "set" for key in event.details["values"]}
+    kept = Timeline({}, events).without({key for key in keys if not key.startswith("camera.")})
+    for changes in (event.details["values"] for event in kept if event.kind == "set"):
+        for key in changes:
+            scenario.check_changeable(key)
+        scenario.with_settings(changes)
+    return kept
+
+
+def _timeline(scenario: Scenario, events: tuple[Event, ...]) -> Timeline:
+    return Timeline(scenario.world_settings(), events)
 
 
 def _fitting(run: Run, video: Path) -> Source:

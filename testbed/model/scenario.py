@@ -27,7 +27,7 @@ _SCENE = {"target", "background", "camera", "occlusion", "decoy", "clock.frames"
 _ON_FOOTAGE_TOO = {"occlusion.frames", "occlusion.start"} | {
     f"camera.{name}" for name in Camera.model_fields.keys() - Optics.model_fields.keys()
 }
-_SCRIPTED = ("target", "background", "camera", "occlusion", "decoy")
+_SCRIPTED = ("target", "background", "camera", "occlusion", "decoy", "clock")
 _NAMING_PARTS = {
     "script": "a SimPy process of your own, FILE.py:name",
     "effects": "effects of your own, FILE.py:Name,...",

@@ -58,6 +58,14 @@ class World:
         """For some seconds, every frame repeats the last picture."""
         self._record("freeze", "freeze", Spell, {"duration": duration})
 
+    def drop(self, duration: float) -> None:
+        """For some seconds, no frame arrives."""
+        self._record("drop", "drop", Spell, {"duration": duration})
+
+    def stall(self, duration: float) -> None:
+        """For some seconds, the trackers' processor does no work."""
+        self._record("stall", "stall", Spell, {"duration": duration})
+
     def _in_scene(self, method: str, kind: str, model: type[Settings], details: Any) -> None:
         if self._scenario.recording:
             raise InputError(f"world.{method} needs a synthetic scene, and this is a recording")

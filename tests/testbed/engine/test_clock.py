@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from scenarios.catalogue import load
-from testbed import Clock, errors, score, simulate
+from testbed import Clock, Scenario, errors, score, simulate
 from testbed.engine.clock import Playback, service_time
 from testbed.engine.runner import Runner
 from testbed.model.source import Frame
@@ -97,3 +97,29 @@ def test_a_seed_fixes_the_run_and_trackers_do_not_affect_each_other():
         alone = simulate(rough.with_trackers(name), 5).tracks[name]
         assert np.array_equal(alone.xy, together.tracks[name].xy, equal_nan=True)
         assert np.array_equal(alone.ready, together.tracks[name].ready, equal_nan=True)
+
+
+def scripted(act, **clock):
+    def script(env, world):
+        yield env.timeout(0.2)
+        act(world)
+
+    scenario = Scenario(script=script, clock=Clock(fps=10, frames=9, **clock)).with_trackers("rbf")
+    run = simulate(scenario)
+    assert np.array_equal(run.tracks["oracle"].ready, run.arrivals, equal_nan=True)
+    return run.tracks["rbf"].ready
+
+
+@pytest.mark.parametrize(
+    ("act", "clock", "ready"),
+    [
+        (lambda w: w.drop(0.3), {}, [0, 1, np.nan, np.nan, np.nan, 5, 6, 7, 8]),
+        (lambda w: w.stall(0.25), {}, [0, 1, np.nan, np.nan, 4.5, 5, 6, 7, 8]),
+        (lambda w: w.stall(0.25), {"queue": "all"}, [0, 1, 4.5, 4.5, 4.5, 5, 6, 7, 8]),
+        (lambda w: w.stall(0.1), {"service": 0.12, "queue": "all"}, [0, *3.2 + 1.2 * np.r_[:8]]),
+        (lambda w: w.set({"clock.service": 0.05}), {}, [0, 1, *np.r_[2.5:9]]),
+        (lambda w: w.set({"clock.drops": 0.999999}), {}, [0, 1, *[np.nan] * 7]),
+    ],
+)
+def test_a_script_drops_frames_stalls_the_processor_and_slows_it(act, clock, ready):
+    assert scripted(act, **clock) * 10 == pytest.approx(ready, nan_ok=True)
