@@ -39,7 +39,8 @@ def run(
         with progress_bar("frames", len(sequence)) as advance:
             result = run_trackers(chosen, seed, sequence, advance, timeout=timeout)
     answer(result, as_json, details)
-    outputs.write(result, force)
+    with users_output_aside():  # drawing the frames again runs their effects
+        outputs.write(result, force)
     fail_on(
         f"{name} {breach}"
         for name in (chosen.tracker(spec).name for spec in chosen.trackers)

@@ -63,7 +63,9 @@ def _refilmed(run: Run, footage: Source) -> Source:
 def _of_the_camera(scenario: Scenario, events: tuple[Event, ...]) -> tuple[Event, ...]:
     """Less the changes of other settings. Anyone may have written them, so they are checked."""
     keys = {key for event in events if event.kind == "set" for key in event.details["values"]}
-    kept = Timeline({}, events).without({key for key in keys if not key.startswith("camera.")})
+    # Advice on an unknown key would load the scenario's trackers.
+    ours = {key for key in scenario.world_settings() if key.startswith("camera.")}
+    kept = Timeline({}, events).without(keys - ours)
     for changes in (event.details["values"] for event in kept if event.kind == "set"):
         for key in changes:
             scenario.check_changeable(key)
@@ -77,7 +79,7 @@ def _timeline(scenario: Scenario, events: tuple[Event, ...]) -> Timeline:
 
 def _fitting(run: Run, video: Path) -> Source:
     recording = run.scenario.recording or Recording()
-    source = open_recording(recording.model_copy(update={"video": video, "fps": None}))
+    source = open_recording(recording.model_copy(update={"video": video}))
     if run.shape and run.shape != source.shape:
         theirs, ours = ("{1}×{0}".format(*shape) for shape in (source.shape, run.shape))
         raise InputError(f"{video} is {theirs}, but the run was made on {ours} footage")

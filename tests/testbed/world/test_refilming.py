@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from testbed import Camera, Recording, Scenario, load_run, save_run, simulate, t
 from testbed.engine.reopen import footage_of
 from testbed.engine.sequence import open_scenario
 from testbed.footage import Footage
+from testbed.model.timeline import Event
 
 
 def opened(clip, settings):
@@ -90,12 +92,31 @@ def test_a_script_plays_on_the_footages_own_times(clip):
 
 
 def test_a_run_is_shown_with_its_effects(clip):
-    settings = {"camera.noise": 9, "camera.shake": 4}
+    def script(env, world):
+        yield env.timeout(0.2)
+        world.set({"camera.blur": 1}, over=0.2)
+        world.freeze(0.1)
+
+    settings = {"camera.noise": 9, "camera.shake": 4, "recording.fps": 60, "script": script}
     run = simulate(Scenario().on_video(clip.path, clip.reference).with_settings(settings), 1)
     save_run(run, "it.rbfrun")
     expected = pictures(opened(clip, settings))
     for source in (footage_of(run), footage_of(load_run("it.rbfrun"), clip.path)):
         assert np.array_equal(pictures(source), expected)
+
+
+def test_no_event_of_a_saved_run_makes_it_load_code_or_pass_a_bound(clip):
+    Path("mine.py").write_text("open('ran', 'w')")
+    run = simulate(Scenario(trackers=()).on_video(clip.path, clip.reference))
+    run.scenario = run.scenario.model_copy(update={"trackers": ("mine.py:Mine",)})
+    run.events = (Event(0, "set", {"values": {"camera.nose": 1, "Mine.rate": 1}, "over": 0}),)
+    save_run(run, "it.rbfrun")
+    assert isinstance(footage_of(load_run("it.rbfrun"), clip.path), Footage)
+    assert not Path("ran").exists()
+    run.events = (Event(0, "set", {"values": {"camera.blur": 1e9}, "over": 0}),)
+    save_run(run, "it.rbfrun", force=True)
+    with pytest.raises(InputError, match="blur cannot be"):
+        footage_of(load_run("it.rbfrun"), clip.path)
 
 
 def test_a_study_finds_how_much_noise_a_clip_stands(command, clip):
