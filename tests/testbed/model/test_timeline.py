@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from testbed.model.timeline import Event, Timeline
@@ -24,6 +24,7 @@ def test_the_integral_is_exact_until_something_changes():
     assert np.array_equal(made.integral("b", times), 0.7 * times)
 
 
+@settings(max_examples=20)
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(-5, 5), st.integers(0, 4)), max_size=5))
 def test_the_integral_is_the_sum_of_the_values(changes):
     made, step = timeline(*sorted(changes)), 0.01

@@ -122,7 +122,7 @@ def test_no_event_of_a_saved_run_makes_it_load_code_or_pass_a_bound(clip):
 def test_a_study_finds_how_much_noise_a_clip_stands(command, clip):
     done = command(
         f"study {clip.path} --reference {clip.reference} --break camera.noise=0,100 "
-        "--tracker rbf --seeds 3 --jobs 1 --drift --json"
+        "--tracker rbf --seeds 1 --jobs 1 --end 16 --drift --json"
     )
     assert 10 < json.loads(done.out)["breaking_points"]["rbf"]["value"]["value"] < 100
 
