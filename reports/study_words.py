@@ -1,13 +1,15 @@
 """A study's figures and verdicts in words. Brackets hold 95% confidence intervals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from reports.words import count, pixels
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Cell, Comparison, Summary
+from testbed.experiments.studies.rows import Row
 from testbed.measures.statistics import Interval, Survival
 from testbed.parts.text import setting_text
 
+_MOST_SEEDS, _MOST_FAILURES = 20, 8
 _UNITS = {"target.turn_rate": "°/s", "target.tilt_rate": "°/s", "target.speed": " px/s"}
 
 
@@ -54,19 +56,53 @@ def comparison_row(pair: Comparison) -> list[str]:
 def study_subtitle(study: Study) -> str:
     cells = f"{count(len(study.cells), 'cell')} × " if study.keys else ""
     seeds = count(study.seeds, "seed")
-    return f"{study.scenario.name}: {cells}{seeds}; 95% intervals in brackets"
+    basis = ", judged by the drift onset" * study.drift
+    return f"{study.scenario.name}: {cells}{seeds}{basis}; 95% intervals in brackets"
 
 
 def study_verdicts(study: Study) -> list[str]:
-    return [*(_verdict(study, tracker) for tracker in study.contestants), *failure_notes(study)]
+    return [*(_verdict(study, tracker) for tracker in study.contestants), *_caveats(study)]
 
 
-def failure_notes(study: Study) -> list[str]:
-    failures = study.failures
-    return [
-        f"{count(len(failures), 'row')} failed; the first, seed {first.seed}: {first.failure}"
-        for first in failures[:1]
-    ]
+def breaking_verdicts(found: BreakingPoints) -> list[str]:
+    unfinished = "The rows lack runs that this search needs: `rbftrack study --break` adds them."
+    verdicts = [breaking_verdict(found, name) for name in found.points]
+    return [*verdicts, *[unfinished] * (not found.finished), *_caveats(found.study)]
+
+
+def _caveats(study: Study) -> Iterator[str]:
+    if drifting := sum(cell.oracle_drifts for cell in study.cells):
+        where = f" in {drifting} of {count(len(study.cells), 'cell')}" * bool(study.keys)
+        if study.drift:
+            yield f"The oracle itself drifts{where}, so the verdict rests on the drift onset."
+        else:
+            yield f"The oracle itself drifts{where}, so try --drift too."
+    if study.missing:
+        yield f"The study is unfinished: it lacks {count(study.missing, 'row')}."
+    yield from _failure_notes(study)
+
+
+def _failure_notes(study: Study) -> list[str]:
+    """For each cell, the seeds in which the same trackers failed, and the first one's message."""
+    notes = []
+    for cell in study.cells:
+        failed: dict[str, list[Row]] = {}
+        for row in cell.rows:
+            if row.failure:
+                failed.setdefault(row.tracker, []).append(row)
+        alike: dict[tuple[tuple[int, ...], str], list[str]] = {}
+        for tracker, rows in failed.items():
+            alike.setdefault((tuple(row.seed for row in rows), rows[0].failure), []).append(tracker)
+        where = ", ".join(f"{key}={setting_text(value)}" for key, value in cell.values.items())
+        for (seeds, failure), trackers in alike.items():
+            listed = ", ".join(map(str, seeds[:_MOST_SEEDS]))
+            listed += f" and {len(seeds) - _MOST_SEEDS:,} more" * (len(seeds) > _MOST_SEEDS)
+            notes.append(
+                f"{', '.join(trackers)} failed in seed{'s' * (len(seeds) > 1)} {listed}"
+                f"{f' with {where}' * bool(where)}{'; the first' * (len(seeds) > 1)}: {failure}"
+            )
+    more = len(notes) - _MOST_FAILURES
+    return notes[:_MOST_FAILURES] + [f"The rows have {more:,} more such failures."] * (more > 0)
 
 
 def _verdict(study: Study, tracker: str) -> str:

@@ -13,19 +13,22 @@ from testbed.experiments.findings import Evidence, Findings
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Summary
 from testbed.measures.error import Score, oracle_failure, scores
+from testbed.measures.judging import judged_by_drift
 from testbed.measures.statistics import Interval
 from testbed.model.run import Run
-from testbed.trackers.registry import ORACLE
+from testbed.trackers.registry import ORACLE, without_oracle
 
 
 def run_summary(run: Run) -> dict[str, Any]:
     found = scores(run)
+    by_drift = judged_by_drift(run, without_oracle(found)[0])
     return {
         "version": 1,
         "scenario": run.scenario.name,
         "seed": run.seed,
         "frames": len(run.frames),
         "verdicts": verdicts(run, found),
+        "judged_by": "drift_onset" if by_drift else "onset",
         "notes": run.notes,
         "oracle_failed_at": oracle_failure(run) if ORACLE in run.tracks else None,
         "events": events_summary(run),
@@ -62,9 +65,17 @@ def study_summary(study: Study) -> dict[str, Any]:
         "version": 1,
         "scenario": study.scenario.name,
         "seeds": study.seeds,
-        "judged_by": "drift_onset" if study.drift else "onset",
+        "judged_by": study.judged_by,
+        "oracle_drifts": any(cell.oracle_drifts for cell in study.cells),
+        "missing_rows": study.missing,
         "file": study.file,
         "cells": cells,
+        "failures": [
+            {"settings": cell.values, "seed": r.seed, "tracker": r.tracker, "failure": r.failure}
+            for cell in study.cells
+            for r in cell.rows
+            if r.failure
+        ],
     }
 
 
@@ -73,7 +84,11 @@ def breaking_summary(found: BreakingPoints) -> dict[str, Any]:
         name: vars(point) | {"value": interval_summary(point.value)}
         for name, point in found.points.items()
     }
-    return study_summary(found.study) | {"setting": found.key, "breaking_points": points}
+    return study_summary(found.study) | {
+        "setting": found.key,
+        "breaking_points": points,
+        "finished": found.finished,
+    }
 
 
 def _tracker_in_cell(summary: Summary) -> dict[str, Any]:

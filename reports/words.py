@@ -6,6 +6,7 @@ import numpy as np
 
 from reports.events import event_before
 from testbed.measures.error import Score, errors, oracle_failure
+from testbed.measures.judging import judged_by_drift
 from testbed.measures.onset import Onset
 from testbed.model.event_words import event_noun
 from testbed.model.run import Run
@@ -61,7 +62,7 @@ def subtitle(run: Run) -> str:
 
 def verdict(run: Run, name: str, score: Score) -> str:
     """The answer for one tracker, in a sentence."""
-    against_oracle = name != ORACLE and ORACLE in run.tracks
+    against_oracle = not judged_by_drift(run, name)
     onset = score.onset if against_oracle else score.drift_onset
     point = run.scenario.recording and run.scenario.recording.point
     leader = "the oracle" if against_oracle else point or "the tag"
@@ -86,7 +87,12 @@ def verdicts(run: Run, scores: dict[str, Score]) -> list[str]:
     """A sentence for each tracker, and one for the oracle if it failed."""
     names = without_oracle(scores)
     sentences = [verdict(run, name, scores[name]) for name in names]
-    if ORACLE in scores and (failed := oracle_failure(run)) is not None:
+    if ORACLE not in scores or names == [ORACLE]:
+        return sentences
+    if judged_by_drift(run, names[0]):
+        drift = f"The oracle itself drifts at frame {scores[ORACLE].drift_onset.frame}"
+        sentences.append(f"{drift}, so the verdict rests on the drift onset.")
+    elif (failed := oracle_failure(run)) is not None:
         sentences.append(f"The oracle itself fails at frame {failed}, so read the drift onset too.")
     return sentences
 

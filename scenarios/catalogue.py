@@ -7,6 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from rbfcore.errors import InputError, unknown_name
+from testbed.experiments.clips import find_clips
 from testbed.experiments.studies.batch import DEFAULT_SEEDS
 from testbed.model.scenario import Scenario
 from testbed.parts.loading import load_script
@@ -43,7 +44,10 @@ def script(name: str | Path) -> ModuleType:
 
 
 def load(name: str | Path) -> Scenario:
-    """The `scenario` of a ready script or of the user's own."""
+    """The `scenario` of a ready script or of the user's own, or that of a folder of clips."""
+    if not has(name) and Path(name).is_dir():
+        find_clips(Path(name))
+        return Scenario(name=str(name)).on_video(name)
     module = script(name)
     scenario = getattr(module, "scenario", None)
     if not isinstance(scenario, Scenario):

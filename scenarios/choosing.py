@@ -5,6 +5,8 @@ from pathlib import Path
 
 from rbfcore.errors import InputError
 from scenarios import catalogue
+from testbed.experiments.clips import CLIP, clips_of, named_clip
+from testbed.io.shell import command_line, path_word
 from testbed.model.scenario import Scenario
 
 
@@ -20,8 +22,13 @@ def choose_scenario(
     changes: list[str] | None = None,
     trackers: list[str] | None = None,
     recording: Mapping[str, object] | None = None,
+    *,
+    clips: bool = False,
 ) -> Scenario:
-    """`recording` holds the settings that were given by options which only a video has."""
+    """`recording` holds the settings that were given by options which only a video has.
+
+    `clips` says that a whole folder of clips will do. Else `--set clip=NAME` must choose one.
+    """
     recording, path = dict(recording or {}), Path(name)
     if catalogue.has(name):
         scenario = catalogue.load(name)
@@ -34,4 +41,18 @@ def choose_scenario(
         hint = "; set a scene's rate with --set clock.fps=RATE" * ("recording.fps" in recording)
         raise InputError(f"--{option} is for a video, and {name} is synthetic{hint}")
     scenario = scenario.with_trackers(*trackers) if trackers else scenario
-    return scenario.resolved().with_settings(recording | pairs("--set", changes))
+    settings = recording | pairs("--set", changes)
+    clip = settings.pop(CLIP, None)
+    scenario = scenario.resolved().with_settings(settings)
+    found = clips_of(scenario)
+    if clip is not None:
+        return named_clip(found, str(clip))
+    if clips or not found:
+        return scenario
+    if len(found) == 1:
+        return found.popitem()[1]
+    choice = command_line(["--set", f"{CLIP}={next(iter(found))}"])
+    whole = command_line(["rbftrack", "study", path_word(name)])
+    raise InputError(
+        f"{name} holds {len(found)} clips: choose one, as with {choice}, or run {whole}"
+    )

@@ -11,20 +11,23 @@ from reports.terminal.run import plots
 from reports.terminal.screen import as_text
 from scenarios import catalogue
 from testbed.engine.simulation import simulate
+from testbed.experiments.clips import clips_of
 from testbed.experiments.regression.baseline import Baseline
+from testbed.experiments.regression.clip_baselines import ClipBaselines
 from testbed.experiments.regression.limits import Limits, badness
-from testbed.experiments.replay import PLAIN, replay_command
+from testbed.experiments.replay import NO_COMMAND, PLAIN, replay_command
 from testbed.experiments.studies.batch import varied_by_seed
 from testbed.measures.error import Score, score
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario, TrackerLike
 
 UPDATE_VARIABLE = "RBFTRACK_UPDATE_BASELINES"
+_NO_CLIP = ""
 
 
 def assert_tracks(
     tracker: TrackerLike,
-    scenario: str | Scenario = "aircraft",
+    scenario: str | Path | Scenario = "aircraft",
     *,
     seeds: int = 10,
     settings: Mapping[str, object] | None = None,
@@ -43,12 +46,13 @@ def assert_tracks(
     )
     if not limits:
         raise InputError("give a limit: mean_error, max_error, continuous or no_drift_before")
-    _Trial(tracker, scenario, settings, seeds).check(lambda _, found: limits.breaches(found))
+    trials = _trials(tracker, scenario, settings, seeds)
+    _check_each(trials, lambda _, trial: trial.check(lambda _, found: limits.breaches(found)))
 
 
 def assert_baseline(
     tracker: TrackerLike,
-    scenario: str | Scenario,
+    scenario: str | Path | Scenario,
     baseline: str | Path,
     *,
     seeds: int = 10,
@@ -61,35 +65,65 @@ def assert_baseline(
     `update`, or RBFTRACK_UPDATE_BASELINES=1 in the environment, writes the file instead.
     """
     __tracebackhide__ = True
-    path, trial = Path(baseline), _Trial(tracker, scenario, settings, seeds)
+    path, trials = Path(baseline), _trials(tracker, scenario, settings, seeds)
     if update or os.environ.get(UPDATE_VARIABLE) == "1":
-        Baseline.record(trial.scenario, trial.scores()).save(path)
+        new = {clip: Baseline.record(each.scenario, each.scores()) for clip, each in trials.items()}
+        (new.get(_NO_CLIP) or ClipBaselines(clips=new)).save(path)
         return
-    stored = Baseline.load(path) if path.exists() else None
-    problem = stored.mismatch(trial.scenario, seeds) if stored else "does not exist"
-    if problem or not stored:
-        raise AssertionError(f"{path} {problem}: write it with {UPDATE_VARIABLE}=1")
-    trial.check(lambda seed, found: stored.breaches(seed, found, tolerance))
+    stored: dict[str, Baseline] = {}
+    if path.exists():
+        is_one = _NO_CLIP in trials
+        stored = {_NO_CLIP: Baseline.load(path)} if is_one else ClipBaselines.load(path).clips
+
+    def check(clip: str, trial: _Trial) -> None:
+        __tracebackhide__ = True
+        absent = "lacks this clip" if stored else "does not exist"
+        if problem := stored[clip].mismatch(trial.scenario, seeds) if clip in stored else absent:
+            raise AssertionError(f"{path} {problem}: write it with {UPDATE_VARIABLE}=1")
+        trial.check(lambda seed, found: stored[clip].breaches(seed, found, tolerance))
+
+    _check_each(trials, check)
+
+
+def _trials(
+    tracker: TrackerLike,
+    scenario: str | Path | Scenario,
+    settings: Mapping[str, object] | None,
+    seeds: int,
+) -> dict[str, "_Trial"]:
+    """One for each clip of a folder, or else just one."""
+    if seeds < 1:
+        raise InputError(f"seeds must be 1 or more, not {seeds}")
+    chosen = scenario if isinstance(scenario, Scenario) else catalogue.load(scenario)
+    base = PLAIN if isinstance(scenario, Scenario) else chosen
+    chosen = varied_by_seed(chosen.with_trackers(tracker).resolved().with_settings(settings or {}))
+    clips = {name: _Trial(each, PLAIN, seeds) for name, each in clips_of(chosen).items()}
+    return clips or {_NO_CLIP: _Trial(chosen, base, seeds)}
+
+
+def _check_each(trials: Mapping[str, "_Trial"], check: Callable[[str, "_Trial"], None]) -> None:
+    """A clip that fails, or can't be read, doesn't hide how the others do."""
+    __tracebackhide__ = True
+    failures = []
+    for clip, trial in trials.items():
+        try:
+            check(clip, trial)
+        except (AssertionError, InputError) as error:
+            if clip == _NO_CLIP:
+                raise
+            failures.append(f"On {clip}: {error}")
+    if failures:
+        raise AssertionError(
+            "\n".join([f"{len(failures)} of {len(trials)} clips fail.", *failures])
+        )
 
 
 class _Trial:
     """It runs in the test's own process, so fixtures, patches and debuggers all apply."""
 
-    def __init__(
-        self,
-        tracker: TrackerLike,
-        scenario: str | Scenario,
-        settings: Mapping[str, object] | None,
-        seeds: int,
-    ) -> None:
-        if seeds < 1:
-            raise InputError(f"seeds must be 1 or more, not {seeds}")
-        chosen = scenario if isinstance(scenario, Scenario) else catalogue.load(scenario)
-        self._base = PLAIN if isinstance(scenario, Scenario) else chosen
-        chosen = chosen.with_trackers(tracker).resolved()
-        self.scenario = varied_by_seed(chosen.with_settings(settings or {}))
-        self._tracker, self._seeds = self.scenario.tracker(chosen.trackers[0]), seeds
-        self._name = self._tracker.name
+    def __init__(self, scenario: Scenario, base: Scenario, seeds: int) -> None:
+        self.scenario, self._base, self._seeds = scenario, base, seeds
+        self._name = scenario.tracker(scenario.trackers[0]).name
 
     def scores(self) -> dict[int, Score]:
         return {seed: score(self._run(seed), self._name) for seed in range(self._seeds)}
@@ -117,6 +151,4 @@ class _Trial:
 
     def _replay(self, seed: int) -> str:
         command = replay_command(self.scenario, seed, self._base)
-        if not (self._tracker.is_registered or self._tracker.file):
-            return f"To replay it, name a file and a class that make this very tracker: {command}"
-        return f"Replay it with: {command}"
+        return command if command.startswith(NO_COMMAND) else f"Replay it with: {command}"

@@ -5,7 +5,7 @@ from testbed.engine.finished import compare_tracks
 from testbed.engine.simulation import simulate
 from testbed.engine.tracking import track_video
 from testbed.experiments.explain import explain
-from testbed.experiments.studies import Study, breaking_point, study
+from testbed.experiments.studies import Study, breaking_point, load_study, study
 from testbed.io.saved_run import load_run, save_run
 from testbed.measures.error import divergence, errors, score, scores
 from testbed.model.run import Run
@@ -37,6 +37,7 @@ __all__ = [
     "errors",
     "explain",
     "load_run",
+    "load_study",
     "save_run",
     "score",
     "scores",

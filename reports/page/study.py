@@ -4,17 +4,17 @@ from typing import Any
 
 from reports.figures.study import study_figure
 from reports.page.parts import changed_settings, figure_address, table_cells
-from reports.study_words import breaking_verdict, study_subtitle, study_verdicts
+from reports.study_words import breaking_verdicts, study_subtitle, study_verdicts
 from reports.terminal.study import study_tables
 from testbed.experiments.studies import BreakingPoints, Study
 
 
 def study_content(result: Study | BreakingPoints) -> dict[str, Any]:
     if isinstance(result, BreakingPoints):
-        study, verdicts = result.study, [breaking_verdict(result, name) for name in result.points]
+        study, verdicts = result.study, breaking_verdicts(result)
     else:
         study, verdicts = result, study_verdicts(result)
-    fixed = changed_settings(study.scenario).items()
+    fixed = (study.stored_settings or changed_settings(study.scenario)).items()
     return {
         "subtitle": study_subtitle(study),
         "verdicts": verdicts,

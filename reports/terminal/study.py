@@ -8,10 +8,9 @@ from rich.table import Table
 from rich.text import Text
 
 from reports.study_words import (
-    breaking_verdict,
+    breaking_verdicts,
     cell_label,
     comparison_row,
-    failure_notes,
     study_subtitle,
     study_verdicts,
     summary_row,
@@ -52,7 +51,7 @@ def study_tables(study: Study) -> Iterator[Table]:
         for each in study.comparisons(cell)
     ]
     if pairs:
-        headings = [*_short(study), "same seeds", "error gap, px", "diverged first", "p"]
+        headings = [*_short(study), "same seeds", "error gap, px", f"{_diverged(study)} first", "p"]
         yield table(headings, pairs, len(study.keys) + 1)
 
 
@@ -61,18 +60,22 @@ def breaking_report(found: BreakingPoints) -> RenderableType:
     rows = []
     for cell in study.cells:
         shares = (study.summary(cell, tracker) for tracker in study.contestants)
-        rows.append([cell_label(cell), *(summary_row(each)[1] for each in shares)])
+        rows.append([*_label(cell), *(summary_row(each)[1] for each in shares)])
+    headings = [f"{name} {_diverged(study)}" for name in study.contestants]
     return Group(
-        *(plain(breaking_verdict(found, tracker), "bold") for tracker in found.points),
-        *(plain(note, "bold") for note in failure_notes(study)),
+        *(plain(line, "bold") for line in breaking_verdicts(found)),
         plain(study_subtitle(study), "dim"),
         "",
-        table([found.key, *(f"{name} diverged" for name in study.contestants)], rows),
+        table([*study.keys, *headings], rows, len(study.keys)),
     )
 
 
+def _diverged(study: Study) -> str:
+    return "drifted" if study.drift else "diverged"
+
+
 def _short(study: Study) -> list[str]:
-    names = [key.partition(".")[2] for key in study.keys]
+    names = [key.split(".", 1)[-1] for key in study.keys]
     return names if len(set(names)) == len(names) else study.keys
 
 
@@ -82,7 +85,7 @@ def _label(cell: Cell) -> list[str]:
 
 def _table(study: Study) -> Table:
     rows = []
-    timed = any(cell.scenario.clock.service for cell in study.cells)
+    timed = any(row.score and row.score.latency for cell in study.cells for row in cell.rows)
     for cell in study.cells:
         for place, tracker in enumerate(study.trackers):
             label = _label(cell) if place == 0 else [""] * len(study.keys)
@@ -94,7 +97,7 @@ def _table(study: Study) -> Table:
         *_short(study),
         "tracker",
         "capped error, px",
-        "diverged",
+        _diverged(study),
         onset,
         *["ms late"] * timed,
     ]
@@ -124,7 +127,9 @@ def _survival_curves(study: Study, width: int) -> Iterator[RenderableType]:
             )
         shown = f" ({len(cells)} of {len(study.cells)} cells)" * (len(cells) < len(study.cells))
         yield ""
-        yield Text.assemble(plain(tracker, "bold"), f": runs with no onset yet{shown}")
+        yield Text.assemble(
+            plain(tracker, "bold"), f": runs with no {'drift ' * study.drift}onset yet{shown}"
+        )
         yield from strip.panel(series, 0, 100, 6, "%")
         yield strip.markers(medians)
         yield strip.axis("frame")
@@ -142,6 +147,8 @@ def _heat_map(study: Study, tracker: str) -> Iterator[RenderableType]:
             text = Text.assemble((shade * 4, colour), f"{diverged.value:5.0%}")
         grid.setdefault(row, {})[column] = text
     down, across = _short(study)
-    columns = next(iter(grid.values()))
-    yield Text.assemble(plain(tracker, "bold"), ": share of runs that diverge")
-    yield table([f"{down} \\ {across}", *columns], ([k, *v.values()] for k, v in grid.items()))
+    columns = list(dict.fromkeys(column for row in grid.values() for column in row))
+    verb = "drift" if study.drift else "diverge"
+    yield Text.assemble(plain(tracker, "bold"), f": share of runs that {verb}")
+    rows = ([name, *(row.get(column, "-") for column in columns)] for name, row in grid.items())
+    yield table([f"{down} \\ {across}", *columns], rows)

@@ -66,26 +66,39 @@ def score(
 
 
 def report(
-    file: Annotated[Path, Argument(metavar="FILE", help="A run that --save wrote.")],
+    file: Annotated[Path, Argument(metavar="FILE", help="A saved run, or a study's rows.")],
     video: Annotated[
         Path | None,
         Option(metavar="FILE", help="The run's footage, for --overlay and the page's pictures."),
     ] = None,
     details: o.Details = False,
+    drift: o.Drift = False,
     as_json: o.Json = False,
     overlay: o.Overlay = None,
     html: o.Html = None,
     figure: o.Figure = None,
     force: o.Force = False,
 ) -> None:
-    """Show a saved run again. No file that it names is opened, and no code is run."""
+    """Show a saved run or a study again. No file that it names is opened, and no code is run."""
+    from rbfcore.errors import InputError
     from scenarios.cli.answering import answer
     from scenarios.outputs import Outputs
     from testbed.engine.reopen import require_footage
+    from testbed.experiments.studies.loading import holds_rows, load_study
     from testbed.io.saved_run import load_run
 
-    run = load_run(file)
     outputs = Outputs(figure=figure, html=html, overlay=overlay)
+    if file.suffix.lower() == ".csv" or holds_rows(file):
+        if video or overlay or details:
+            raise InputError("--video, --overlay and --details are for a saved run, not a study")
+        outputs.check([file], force)
+        found = load_study(file, drift=drift)
+        answer(found, as_json)
+        outputs.draw(found, force)
+        return
+    if drift:
+        raise InputError("--drift is for a study's rows: a run's report shows both onsets")
+    run = load_run(file)
     outputs.check([file, video, *run.scenario.inputs()], force)
     if overlay or video:
         require_footage(run, video)

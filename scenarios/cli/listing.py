@@ -23,7 +23,7 @@ def list_ready(
 
     if scenario or trackers:
         with users_output_aside():
-            chosen = choose_scenario(scenario or "plain", trackers=trackers)
+            chosen = choose_scenario(scenario or "plain", trackers=trackers, clips=True)
             report = settings_report(chosen, None if scenario else chosen.trackers)
         console().print(report)
         return

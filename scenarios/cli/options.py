@@ -57,7 +57,7 @@ def _in_order(context: Context, option: CallbackParam, frame: int | None) -> int
 
 ScenarioName = Annotated[
     str,
-    Argument(metavar="[SCENARIO]", help="A ready name, a script, or a video (with --reference)."),
+    Argument(metavar="[SCENARIO]", help="A ready name, a script, a folder of clips, or a video."),
 ]
 Seed = Annotated[int, Option(min=0, metavar="N", help="Fixes the flight and the noise.")]
 Seeds = Annotated[int | None, Option(min=1, metavar="N", help="How many seeds to run.")]
@@ -77,6 +77,7 @@ Timeout = Annotated[
 ]
 TIMEOUT = 60.0
 Json = Annotated[bool, Option("--json", help="Print one JSON object in place of the report.")]
+Drift = Annotated[bool, Option("--drift", help="Judge a study by the drift onset, in any case.")]
 Details = Annotated[bool, Option("--details", help="Add bias, jitter and the other measures.")]
 Force = Annotated[bool, Option("--force", help="Replace output files that exist.")]
 

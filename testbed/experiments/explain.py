@@ -9,6 +9,7 @@ from testbed.engine.sequence import open_scenario
 from testbed.engine.simulation import run_trackers
 from testbed.experiments.true_births import replay_with_true_births
 from testbed.measures.error import Score, score, scores
+from testbed.measures.judging import judged_by_drift
 from testbed.measures.lineage import Lineage, lineage
 from testbed.measures.onset import Onset
 from testbed.model.event_words import event_name, event_noun
@@ -53,7 +54,7 @@ class Diagnosis:
     """One tracker's."""
 
     score: Score
-    by_drift: bool  # only its drift onset was found, so that is the onset that replays move
+    by_drift: bool  # the oracle drifts, or there is only a drift onset: replays then move that
     lineage: Lineage | None
     causes: list[Replay]  # the strongest first
     true_births: Replay | None = None  # the labelled replay, which sees the reference
@@ -77,8 +78,9 @@ def explain_record(run: Run) -> Explanation:
     names = without_oracle(found)
     diagnoses = {}
     for name in names:
-        by_drift = found[name].onset.frame is None and (
-            found[name].drift_onset.frame is not None or not found[name].onset.known
+        by_drift = judged_by_drift(run, name) or (
+            found[name].onset.frame is None
+            and (found[name].drift_onset.frame is not None or not found[name].onset.known)
         )
         diagnoses[name] = Diagnosis(found[name], by_drift, lineage(run, name), [])
     return Explanation(run, diagnoses)

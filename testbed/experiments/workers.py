@@ -5,15 +5,16 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
+from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
 from itertools import islice
-from typing import Self, TypeVar
+from queue import Empty, SimpleQueue
+from typing import Any, Self, TypeVar
 
 import loky
 
 from rbfcore.errors import InputError
-from testbed.parts.extras import require_extra
+from testbed.experiments.cluster import Cluster
 from testbed.parts.processes import leave_with
 
 Job = TypeVar("Job")
@@ -21,11 +22,11 @@ Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _JOBS_AHEAD = 3  # for each worker; submitting no further keeps memory flat
-_CONNECT_SECONDS = 10
+_POLL = 1.0  # seconds
 
 
 class WorkerDiedError(InputError):
-    """A worker process was killed, or crashed."""
+    """A worker process was killed or crashed, or the cluster was lost."""
 
 
 class Workers:
@@ -36,9 +37,12 @@ class Workers:
             raise InputError(f"jobs must be 1 or more, not {jobs}")
         self.count: int = jobs or loky.cpu_count()
         self._stack = ExitStack()
-        self._executor: Executor | None = self._connect(scheduler) if scheduler else None
+        self._executor: Executor | Cluster | None = None
         self._deaths: tuple[type[Exception], ...] = (BrokenExecutor,)
         if scheduler:
+            self._executor = Cluster(scheduler)
+            self._stack.callback(self._executor.close)
+            self.count = max(self._executor.threads, 1)
             from distributed import KilledWorker
 
             self._deaths = (KilledWorker,)
@@ -55,20 +59,36 @@ class Workers:
             yield from map(work, jobs)
             return
         executor = self._executor = self._executor or self._start_pool()
-        waiting = iter(jobs)
-        running: set[Future[Result]] = set()
+        waiting, running = iter(jobs), set[Any]()
+        finished: SimpleQueue[Any] = SimpleQueue()
         try:
             while True:
-                room = _JOBS_AHEAD * self.count - len(running)
-                running |= {executor.submit(work, job) for job in islice(waiting, room)}
+                for job in islice(waiting, _JOBS_AHEAD * self.count - len(running)):
+                    running.add(future := executor.submit(work, job))
+                    future.add_done_callback(finished.put)
                 if not running:
                     return
-                done, running = wait(running, return_when=FIRST_COMPLETED)
-                # Hand over what did finish before raising what did not.
-                for future in sorted(done, key=lambda future: future.exception() is not None):
+                try:
+                    future = finished.get(timeout=_POLL)
+                except Empty:
+                    self._check_cluster()
+                else:
+                    running.remove(future)
                     yield future.result()
+        except WorkerDiedError:
+            raise
         except self._deaths:
             raise WorkerDiedError("a worker process was killed, or crashed") from None
+        except Exception:
+            self._check_cluster()
+            raise
+        finally:
+            if isinstance(executor, Cluster):
+                executor.cancel(running)
+
+    def _check_cluster(self) -> None:
+        if isinstance(self._executor, Cluster) and (loss := self._executor.loss()):
+            raise WorkerDiedError(loss) from None
 
     def _start_pool(self) -> Executor:
         # Unlike the standard pool, loky's does not run the user's script again in each worker.
@@ -78,21 +98,11 @@ class Workers:
         self._stack.callback(pool.shutdown, kill_workers=True)
         return pool
 
-    def _connect(self, scheduler: str) -> Executor:
-        require_extra("distributed", "dask", "a scheduler")
-        from distributed import Client
-
-        try:
-            client = self._stack.enter_context(Client(scheduler, timeout=_CONNECT_SECONDS))
-        except (OSError, ValueError) as error:
-            raise InputError(f"no Dask scheduler answers at {scheduler}: {error}") from None
-        self.count = max(sum(client.nthreads().values()), 1)
-        return client.get_executor(pure=False)
-
 
 def _prepare_worker(parent: int) -> None:
     """Ctrl-C is for the parent to handle, and standard output is the parent's too."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
     sys.stdout = sys.stderr
     gc.freeze()  # the libraries just loaded are no garbage, and slow to look through
     leave_with(parent)

@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
+from testbed.io.locks import locked
 from testbed.io.marks import UNNAMED, Footage, read_marks, read_points
 from testbed.io.marks.builder import point_name
 from testbed.io.tables import reference_lines
@@ -125,24 +126,9 @@ def _as_saved(frame: int, marks: Marks) -> Marks:
 
 @contextmanager
 def _locked(path: Path) -> Iterator[None]:
-    """The lock is beside the file, where every user and machine finds it, and only while held."""
-    from filelock import FileLock, Timeout
-
     check_outputs([path], force=True)
-    place = path.resolve()
-    lock = place.with_name(f".rbftrack-{sha256(os.fsencode(place.name)).hexdigest()[:8]}.lock")
-    try:
-        with FileLock(lock, timeout=_PATIENCE):
-            try:
-                yield
-            finally:
-                # Whoever waits on the removed file starts again. On Windows, filelock removes it.
-                with suppress(OSError):
-                    lock.unlink()
-    except Timeout:
-        raise InputError(f"{path} is being saved by another window: try again") from None
-    except OSError as error:
-        raise InputError(f"{path} can't be written: {error.strerror}") from error
+    with locked(path, _PATIENCE, "is being saved by another window: try again"):
+        yield
 
 
 def _own_file(video: Path) -> Path:

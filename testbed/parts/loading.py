@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 
+import cloudpickle
 from pydantic import ValidationError
 
 from rbfcore.errors import InputError
@@ -70,6 +71,7 @@ def _run(path: Path, text: bytes) -> ModuleType:
     module = ModuleType(f"_script_{sha256(bytes(path) + text).hexdigest()[:16]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
+    cloudpickle.register_pickle_by_value(module)  # no other process can import it
     # A file in a package may import its neighbours by the package's name, or relatively.
     root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
     module.__package__ = ".".join(path.parent.relative_to(root).parts)

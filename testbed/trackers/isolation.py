@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 import weakref
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, cast
@@ -116,6 +117,23 @@ def files_read(part: TrackerPart) -> set[Path]:
     """What this thread's runs of a tracker have opened from Python, and never for writing."""
     opened = _own.opened.get(part.with_absolute_path().spec, {})
     return {Path(path) for path, written in opened.items() if not written}
+
+
+def files_written(part: TrackerPart) -> set[Path]:
+    """What they have opened for writing."""
+    opened = _own.opened.get(part.with_absolute_path().spec, {})
+    return {Path(path) for path, written in opened.items() if written}
+
+
+def host_killer() -> Callable[[], None]:
+    """A function with which any thread can end this thread's tracker processes at once."""
+    hosts = _own.hosts
+
+    def kill() -> None:
+        for host in list(hosts.values()):
+            host.close(0)
+
+    return kill
 
 
 class IsolatedTracker:

@@ -1,12 +1,15 @@
 """A finished study, and what its rows add up to."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from testbed.experiments.studies.rows import Row
 from testbed.measures.error import Score
+from testbed.measures.judging import oracle_drifts
 from testbed.measures.onset import Onset
 from testbed.measures.statistics import Interval, Survival, first_to_diverge, mean, share, survival
 from testbed.model.scenario import Scenario
@@ -24,6 +27,15 @@ class Cell:
     def scores(self, tracker: str) -> dict[int, Score]:
         """By seed, for the runs that did not fail."""
         return {row.seed: row.score for row in self.rows if row.tracker == tracker and row.score}
+
+    @property
+    def oracle_drifts(self) -> bool:
+        return oracle_drifts(self.scores(ORACLE).values())
+
+
+def rests_on_drift(cells: Iterable[Cell]) -> bool:
+    """One cell whose oracle drifts decides for all, so that they can still be compared."""
+    return any(cell.oracle_drifts for cell in cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +71,32 @@ class Study:
     drift: bool = False  # judge by the drift onset, not by the onset of divergence
     file: Path | None = None
     reused: int = 0  # runs that were already in the file
-    _summaries: dict[tuple[Cell, str], Summary] = field(default_factory=dict, repr=False)
+    notes: list[str] = field(default_factory=list)  # on the file
+    planned: int = 0  # of one that was loaded: the cells that it was to have, if it says
+    stored_settings: dict[str, str] | None = None  # and its settings, which `scenario` lacks
+    _summaries: dict[tuple[Cell, str], Summary] = field(
+        default_factory=dict, init=False, repr=False
+    )
+
+    @property
+    def judged_by(self) -> str:
+        return "drift_onset" if self.drift else "onset"
+
+    @property
+    def missing(self) -> int:
+        """Rows that an unfinished study lacks."""
+        wanted = max(self.planned, len(self.cells)) * self.seeds * len(self.trackers)
+        return wanted - sum(len(cell.rows) for cell in self.cells)
 
     @property
     def keys(self) -> list[str]:
         """The settings that vary."""
         return list(self.cells[0].values)
 
-    @property
+    @cached_property
     def trackers(self) -> list[str]:
         """The oracle is last."""
-        names = dict.fromkeys(row.tracker for row in self.cells[0].rows)
+        names = dict.fromkeys(row.tracker for cell in self.cells for row in cell.rows)
         return sorted(names, key=lambda name: name == ORACLE)
 
     @property
@@ -97,7 +124,7 @@ class Study:
         onsets = [onset for score in scores if (onset := self.onset(tracker, score)).known]
         return Summary(
             runs=len(scores),
-            failed=self.seeds - len(scores),
+            failed=sum(row.tracker == tracker and not row.score for row in cell.rows),
             untold=len(scores) - len(onsets),
             error=mean([score.capped for score in scores if score.capped is not None], floor=0),
             diverged=share(sum(onset.frame is not None for onset in onsets), len(onsets)),

@@ -1,5 +1,6 @@
 """The row that a study keeps for each run and tracker, and how a worker makes it."""
 
+import re
 from dataclasses import dataclass
 
 from rbfcore.errors import InputError
@@ -8,6 +9,8 @@ from testbed.engine.simulation import run_trackers
 from testbed.measures.error import Score, score
 from testbed.model.scenario import Scenario
 
+_TIMED_OUT = re.compile(r"within (\d[\d.e+-]*) s \(--timeout\)")
+
 
 @dataclass(frozen=True, slots=True)
 class Row:
@@ -15,6 +18,18 @@ class Row:
     tracker: str
     score: Score | None  # None if the run failed
     failure: str = ""
+
+    @property
+    def timed_out(self) -> float | None:
+        """The timeout that the tracker ran past, if it did."""
+        found = self.failure and _TIMED_OUT.search(self.failure)
+        return float(found[1]) if found else None
+
+    def stands(self, timeout: float) -> bool:
+        """Whether a rerun may take it over. A crash may be the machine's doing, so never that."""
+        if self.timed_out:
+            return self.timed_out >= float(f"{timeout:g}")
+        return not self.failure.startswith(f"tracker {self.tracker} crashed")
 
 
 def rows_of_run(scenario: Scenario, seed: int, timeout: float) -> list[Row]:

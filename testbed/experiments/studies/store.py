@@ -1,148 +1,118 @@
-"""A study's CSV file: a row for each run and tracker, added as each run ends."""
+"""A running study's CSV file: a row for each run and tracker, added as each run ends."""
 
-import csv
-import io
 from collections.abc import Iterable, Sequence
-from dataclasses import fields
 from pathlib import Path
 
-from pydantic import TypeAdapter
-
 from rbfcore.errors import InputError
-from testbed.experiments.replay import replay_command
+from testbed.experiments.replay import NO_COMMAND, replay_command
+from testbed.experiments.studies import layout
+from testbed.experiments.studies.data_files import DataFiles, Opened
 from testbed.experiments.studies.fingerprint import digest
+from testbed.experiments.studies.layout import Plan, Record
 from testbed.experiments.studies.results import Cell
 from testbed.experiments.studies.rows import Row
-from testbed.io.tables import spreadsheet_text
-from testbed.io.writing import check_outputs, write_text
-from testbed.measures.error import Score
-from testbed.parts.text import setting_text
-
-VERSION = "1"
-_ONSETS = ("onset", "drift_onset")
-_FIGURES = [
-    column
-    for name in (field.name for field in fields(Score))
-    for column in ((name, f"{name}_censored_at") if name in _ONSETS else (name,))
-]
-_SCORE = TypeAdapter(Score)
+from testbed.io.reading import cause_of
+from testbed.io.writing import unused_name, write_text
 
 Key = tuple[str, int, str]  # cell, seed and tracker
+
+
+def results_path(out: Path, name: str, study: str) -> Path:
+    """`out` is the file, or a folder in which it is named after the scenario."""
+    if out.is_dir() or not out.suffix:
+        out.mkdir(exist_ok=True)
+        return out / f"{Path(name).absolute().stem}-{study}.csv"
+    return out
 
 
 class ResultsFile:
     """`study` is a digest of all that the results depend on. Rows of another are never touched."""
 
     def __init__(
-        self, out: Path, name: str, study: str, keys: Sequence[str], inputs: Sequence[Path],
+        self, path: Path, study: str, keys: Sequence[str], plan: Plan, data: DataFiles,
         force: bool, fresh: bool,
     ) -> None:  # fmt: skip
-        if out.is_dir() or not out.suffix:
-            out.mkdir(exist_ok=True)
-            out = out / f"{Path(name).stem}-{study}.csv"
-        check_outputs([out], inputs, force=True)
-        self.path, self._study = out, study
-        self._columns = [*keys, "seed", "tracker", "failure", *_FIGURES]
-        self._columns += ["replay", "cell", "study", "version"]
+        self.path, self._study, self._plan, self._data = path, study, plan, data
+        self._header = layout.header(keys)
+        self._replays: dict[str, str] = {}
+        self._records: dict[Key, Record] = {}
+        self.notes: list[str] = []
         try:
-            lines = self._read() if out.exists() else {}
-            self._saved = {key: self._row(line) for key, line in lines.items()}
+            self._keep(self._reusable(force, fresh))
         except InputError:
             if not force:
                 raise
-            fresh = True
-        if fresh:
-            lines, self._saved = {}, {}
-        self._rewrite(lines.values())
+        self._rewrite(self._records)
 
-    def saved(self, cell: Cell, trackers: Sequence[str], seeds: int) -> Iterable[Row]:
-        """The rows of those runs that were saved whole."""
-        name = _cell_name(cell)
-        for seed in range(seeds):
-            if all((name, seed, tracker) in self._saved for tracker in trackers):
-                yield from (self._saved[name, seed, tracker] for tracker in trackers)
+    def saved(self, cell: Cell, trackers: Sequence[str], timeout: float) -> Iterable[Row]:
+        """The rows of those runs that were saved whole, and that would come out the same."""
+        name = digest(cell.values)
+        for seed in range(self._plan.seeds):
+            records = [self._records.get((name, seed, tracker)) for tracker in trackers]
+            rows = [each.row for each in records if each and each.row.stands(timeout)]
+            if len(rows) == len(trackers):
+                yield from rows
 
-    def append(self, cell: Cell, rows: Iterable[Row]) -> None:
-        values = [
-            setting_text(value) if isinstance(value, int | float) else _text(value)
-            for value in cell.values.values()
-        ]
-        name = _cell_name(cell)
-        # Only the seed differs between a cell's commands, and it stands last.
-        replay = replay_command(cell.scenario, 0).removesuffix("0")
-        lines = [
-            _line(
-                [
-                    *values, row.seed, row.tracker, spreadsheet_text(row.failure),
-                    *(row.score.as_json().values() if row.score else [""] * len(_FIGURES)),
-                    f"{replay}{row.seed}", name, self._study, VERSION,
-                ]
-            )
-            for row in rows
-        ]  # fmt: skip
-        with self.path.open("a", encoding="utf-8", newline="") as file:
-            file.write("".join(lines))
+    def append(self, cell: Cell, rows: Iterable[Row], opened: Opened) -> None:
+        name = digest(cell.values)
+        if name not in self._replays:
+            # Only the seed differs between a cell's commands, and it stands last.
+            self._replays[name] = replay_command(cell.scenario, 0).removesuffix("0")
+        records = []
+        for row in rows:
+            replay = f"{self._replays[name]}{row.seed}"
+            if row.timed_out and not replay.startswith(NO_COMMAND):
+                replay += f" --timeout {row.timed_out:g}"
+            records.append(Record(cell.values, row, replay, name))
+        self._keep(records)
+        self._data.add(opened)
+        try:
+            with self.path.open("a", encoding="utf-8", errors="replace", newline="") as file:
+                file.write("".join(self._lines(records)))
+        except OSError as error:
+            raise InputError(f"{self.path} can't be written: {cause_of(error)}") from error
 
     def sort(self, cells: Sequence[Cell], trackers: Sequence[str]) -> None:
-        places = {_cell_name(cell): place for place, cell in enumerate(cells)}
-        lines = self._read()
-        order = sorted(
-            lines,
-            key=lambda key: (places.get(key[0], len(cells)), *key[:2], trackers.index(key[2])),
-        )
-        self._rewrite(lines[key] for key in order)
+        places = {digest(cell.values): place for place, cell in enumerate(cells)}
 
-    def _rewrite(self, lines: Iterable[str]) -> None:
-        write_text(self.path, [_line(self._columns), *lines], force=True)
+        def place(key: Key) -> tuple[int, str, int, int]:
+            return places.get(key[0], len(cells)), *key[:2], trackers.index(key[2])
 
-    def _read(self) -> dict[Key, str]:
-        lines = {}
+        self._rewrite(sorted(self._records, key=place))
+
+    def _reusable(self, force: bool, fresh: bool) -> list[Record]:
+        if not self.path.exists() or not self.path.stat().st_size:
+            return []
+        way_on = "choose another --out, or replace it with --force"
         try:
-            with self.path.open(encoding="utf-8", newline="") as file:
-                if file.readline() not in ("", _line(self._columns)):
-                    raise self._foreign()
-                # A last line with no end was cut off when the study was killed.
-                for line in (line for line in file if line.endswith("\n")):
-                    cells = self._cells(line)
-                    if (cells["study"], cells["version"]) != (self._study, VERSION):
-                        raise self._foreign()
-                    lines[cells["cell"], int(cells["seed"]), cells["tracker"]] = line
-        except (ValueError, csv.Error):
-            raise self._foreign() from None
-        return lines
+            sheet = layout.read_sheet(self.path)
+        except InputError as error:
+            raise InputError(f"{error}: {way_on}") from None
+        if sheet.studies and self._study not in sheet.studies:
+            raise InputError(
+                f"{self.path} was written with other settings, files or code: {way_on}"
+            )
+        if fresh or not sheet.studies:
+            return []
+        if not force and (sheet.damage or len(sheet.studies) > 1):
+            problem = sheet.damage or f"{self.path} holds another study's rows too; delete them"
+            raise InputError(f"{problem}, or pass --force to repeat such runs")
+        if len(sheet.studies) > 1:
+            return []
+        if sheet.records and (changed := self._data.changed(sheet.data_files)):
+            old = self.path.replace(unused_name(self.path, "old"))
+            self.notes.append(
+                f"{changed} has changed, so every run was repeated; {old} has the old"
+            )
+            return []
+        return sheet.records
 
-    def _cells(self, line: str) -> dict[str, str]:
-        return dict(zip(self._columns, next(csv.reader([line])), strict=True))
+    def _keep(self, records: Iterable[Record]) -> None:
+        self._records |= {(each.cell, each.row.seed, each.row.tracker): each for each in records}
 
-    def _row(self, line: str) -> Row:
-        cells = self._cells(line)
-        figures: dict[str, object] = {name: cells[name] or None for name in _FIGURES}
-        for name in _ONSETS:
-            figures[name] = {"frame": figures[name], "censored_at": figures[f"{name}_censored_at"]}
-        try:
-            score = None if cells["failure"] else _SCORE.validate_python(figures)
-        except ValueError:
-            raise self._foreign() from None
-        return Row(int(cells["seed"]), cells["tracker"], score, cells["failure"].removeprefix("'"))
+    def _lines(self, records: Iterable[Record]) -> Iterable[str]:
+        return layout.lines(records, self._study, self._plan, self._data.states)
 
-    def _foreign(self) -> InputError:
-        return InputError(
-            f"{self.path} was written with other settings, files or code, or was edited: "
-            "choose another --out, or replace it with --force"
-        )
-
-
-def _cell_name(cell: Cell) -> str:
-    return digest(cell.values)
-
-
-def _text(value: object) -> str:
-    return spreadsheet_text(setting_text(value))
-
-
-def _line(cells: Iterable[object]) -> str:
-    """One row on one line, which is what lets a cut-off row be told from a whole one."""
-    line = io.StringIO()
-    flat = (" ".join(cell.splitlines()) if isinstance(cell, str) else cell for cell in cells)
-    csv.writer(line, lineterminator="\n").writerow(flat)
-    return line.getvalue()
+    def _rewrite(self, order: Iterable[Key]) -> None:
+        lines = self._lines(self._records[key] for key in order)
+        write_text(self.path, [self._header, *lines], force=True)

@@ -111,7 +111,7 @@ def test_a_replay_keeps_the_arguments_of_a_partial(command):
 
 @pytest.mark.parametrize("arguments", [{"table": np.eye(2)}, {"anything": "5"}])
 def test_a_replay_that_cannot_be_typed_says_so(arguments):
-    assert "FILE.py:Sliding" in replay_of(partial(Sliding, **arguments))
+    assert "only Python can make Sliding" in replay_of(partial(Sliding, **arguments))
 
 
 def test_a_saved_run_holds_the_arguments_and_runs_no_code(command):

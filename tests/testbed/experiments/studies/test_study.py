@@ -57,20 +57,6 @@ def test_rows_are_those_of_single_runs():
     assert (pair.first, pair.first_earlier, pair.second_earlier) == ("rbf", 3, 0)
 
 
-def test_one_worker_two_workers_and_dask_write_the_same_file(tmp_path):
-    from distributed import LocalCluster
-
-    study(SHORT, VARY, 4, out=tmp_path / "one.csv", jobs=1)
-    study(SHORT, VARY, 4, out=tmp_path / "two.csv", jobs=2)
-    with LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        study(SHORT, VARY, 4, out=tmp_path / "dask.csv", scheduler=cluster.scheduler_address)
-    one, two, dask = ((tmp_path / f"{name}.csv").read_text() for name in ("one", "two", "dask"))
-    assert one == two == dask
-    assert one.count("\n") == 1 + 2 * 4 * 3
-
-
 @pytest.mark.parametrize("cut", [0.3, 0.55, 0.999])
 def test_a_file_cut_anywhere_is_completed_without_repeating_runs(counting, tmp_path, cut):
     scenario, log = counting

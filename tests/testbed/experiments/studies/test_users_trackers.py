@@ -1,0 +1,167 @@
+import csv
+import json
+import shutil
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+
+from rbfcore import InputError
+from scenarios.catalogue import load
+from scenarios.testing import assert_baseline
+from testbed import load_study, study
+
+SHORT = load("aircraft").with_settings({"clock.frames": 20})
+ADAPTIVE = """
+import ctypes, os, time
+import numpy as np
+class Adaptive:
+    def __init__(self, rate=0.1):
+        self.rate, self.bias = rate, float(open("bias" + str(1)).read())
+    def patch(self, image, x, y):
+        return np.asarray(image[y - 5 : y + 6, x - 5 : x + 6], float)
+    def start(self, image, point):
+        self.at = round(point[0]), round(point[1])
+        self.template = self.patch(image, *self.at)
+        if self.rate == 8: ctypes.string_at(0)
+        if self.rate == 9: time.sleep(60)
+    def update(self, image):
+        near = [(self.at[0] + i, self.at[1] + j) for i in range(-3, 4) for j in range(-3, 4)]
+        self.at = min(near, key=lambda p: np.abs(self.patch(image, *p) - self.template).sum())
+        self.template += self.rate * (self.patch(image, *self.at) - self.template)
+        return self.at[0] + self.bias, self.at[1]
+"""
+LINE = "study aircraft --tracker adaptive.py:Adaptive --set clock.frames=20 --seeds 1"
+
+
+def rows(path):
+    with Path(path).open() as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def adaptive():
+    Path("adaptive.py").write_text(ADAPTIVE)
+    Path("bias1").write_text("0")
+
+
+def test_workers_and_dask_write_the_same_rows_and_each_replays(adaptive, command):
+    from distributed import LocalCluster
+
+    line = f"{LINE} --vary Adaptive.rate=0,0.5,8,9 --vary target.turn_rate=4 --timeout 1"
+    assert "Adaptive failed in seed 0" in command(f"{line} --jobs 2 --out local.csv").out
+    with LocalCluster(
+        n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        command(f"{line} --scheduler {cluster.scheduler_address} --out dask.csv")
+        alive = [p for p in psutil.Process().children(True) if p.status() != "zombie"]
+        assert not any("trackers.host" in " ".join(p.cmdline()) for p in alive)
+    assert Path("local.csv").read_text() == Path("dask.csv").read_text()
+    found = rows("local.csv")
+    assert [row["Adaptive.rate"] for row in found if row["failure"]] == ["8", "9"]
+    replayed = json.loads(command(found[2]["replay"][9:] + " --json").out)
+    assert replayed["trackers"]["Adaptive"]["mean"] == float(found[2]["mean"])
+
+
+def test_rows_are_reused_only_while_the_weights_are_the_same(adaptive, command):
+    line = f"{LINE} --jobs 1 --out r.csv"
+    command(line)
+    assert "1 were there already" in command(line).err
+    Path("bias1").write_text("5")
+    assert "bias1 has changed" in " ".join(command(line).err.split())
+    assert float(rows("r.csv")[0]["mean"]) > float(rows("r.old.csv")[0]["mean"]) + 3
+
+
+def test_a_search_is_shown_again_from_its_rows(adaptive, command):
+    first = command(f"{LINE} --break Adaptive.rate=0,1 --jobs 1 --out r.csv")
+    Path("adaptive.py").unlink()
+    assert "Adaptive.rate" in first.out
+    assert command("report r.csv").out == first.out
+
+
+def test_a_class_with_no_file_is_in_the_digest_and_has_no_replay():
+    class Still:
+        def __init__(self, shift):
+            self.shift = shift
+
+        def start(self, image, point):
+            self.point = point + self.shift
+
+        def update(self, image):
+            return self.point
+
+    def run(shift):
+        tracker = partial(Still, shift=np.full(2, shift))
+        return study(SHORT.with_trackers(tracker), seeds=1, jobs=1, out="r.csv")
+
+    assert not run(0).failures
+    assert run(0).reused == 1
+    assert rows("r.csv")[0]["replay"].startswith("No command")
+    with pytest.raises(InputError, match="other settings"):
+        run(1)
+
+
+@pytest.mark.parametrize(
+    "edit", [("capped", "999"), ("mean", "nan"), ("std", "0.1"), ("tracker", "x")]
+)
+def test_an_edited_row_is_named(command, edit):
+    line = "study --set clock.frames=20 --seeds 1 --jobs 1 --out r.csv"
+    command(line)
+    whole, found = Path("r.csv").read_text(), rows("r.csv")
+    found[1].update([edit])
+    with Path("r.csv").open("w") as file:
+        csv.writer(file).writerows([found[0], *(row.values() for row in found)])
+    assert command(line).refused("line 3")
+    assert command("report r.csv").refused("line 3")
+    command(f"{line} --force")
+    assert Path("r.csv").read_text() == whole
+
+
+def test_a_file_in_use_is_refused():
+    def second(_):
+        with pytest.raises(InputError, match="in use"):
+            study(SHORT, seeds=1, jobs=1, out="r.csv", force=True)
+
+    study(SHORT, seeds=1, jobs=1, out="r.csv", progress=second)
+    assert [path.name for path in Path().iterdir()] == ["r.csv"]
+
+
+def test_a_lost_scheduler_gives_one_line_and_keeps_the_runs():
+    from distributed import LocalCluster
+
+    with LocalCluster(
+        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as cluster:
+        vary, address = {"camera.noise": range(1, 40)}, cluster.scheduler_address
+        with pytest.raises(InputError, match=r"was lost; r\.csv has the finished runs"):
+            study(
+                SHORT, vary, 1, scheduler=address, out="r.csv",
+                progress=lambda runs: runs and cluster.close(),
+            )  # fmt: skip
+    assert 0 < load_study("r.csv").missing < 39 * 3
+
+
+def test_a_folder_of_clips_is_an_axis(clip, command):
+    Path("clips").mkdir()
+    for name in "ab":
+        shutil.copy(clip.path, f"clips/{name}.mkv")
+        shutil.copy(clip.reference, f"clips/{name}.csv")
+    assert_baseline("anchored", "clips", "base.json", seeds=1, update=True)
+    assert_baseline("anchored", "clips", "base.json", seeds=1)
+    assert command("run clips").refused("--set clip=a")
+    Path("clips/a.mkv").write_text("no video")
+    assert command("study clips --seeds 1 --jobs 1 --vary rbf.radius=1,2 --out r.csv").code == 0
+    found = rows("r.csv")
+    assert {(row["clip"], bool(row["failure"])) for row in found} == {("a", True), ("b", False)}
+    replayed = json.loads(command(found[-2]["replay"][9:] + " --json").out)
+    assert replayed["trackers"]["anchored"]["mean"] == float(found[-2]["mean"])
+    assert "anchored on b" in command("study clips --seeds 1 --jobs 1 --break marks.click=0,1").out
+
+
+@pytest.mark.parametrize(("name", "basis"), [("rotation", "drift_onset"), ("aircraft", "onset")])
+def test_where_the_oracle_drifts_the_verdict_rests_on_drift(command, name, basis):
+    for line in (f"study {name} --seeds 2 --jobs 1", f"run {name}"):
+        assert json.loads(command(f"{line} --json").out)["judged_by"] == basis
+        assert ("oracle itself drifts" in command(line).out) == (basis != "onset")
