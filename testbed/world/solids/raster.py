@@ -1,7 +1,9 @@
-"""Kernels that project and rasterise a mesh, with 16 samples of colour and depth in each pixel.
+"""Kernels that project and rasterise a mesh, with 16 samples in each pixel.
 
-A pose is a row of `Solid.poses`. A sample depends only on its place in the frame, never on the
-window. Depth is held as nearness, which is linear across the picture.
+A pose is a row of `Solid.poses`. Depth is held as nearness, which is linear across the picture.
+A sample is one integer: the nearness in its high bits and a triangle's number, from 1, in the low.
+So the nearest triangle is a maximum, and only what is seen is shaded. A sample depends only on its
+place in the frame, never on the window.
 """
 
 import math
@@ -13,39 +15,43 @@ from numba import types
 from numba.extending import intrinsic
 
 from rbfcore.jit import compiled
+from testbed.world.solids.mesh import Mesh
 
 SAMPLES = 16
 # Direct3D's pattern, in sixteenths of a pixel: no two samples share a row or a column.
 _SAMPLE_X = (np.array([1, -1, -3, 4, -5, 2, 5, 3, -2, 0, -4, -6, -8, 7, 6, -7]) + 0.5) / 16
 _SAMPLE_Y = (np.array([1, -3, 2, -1, -2, 5, 3, -5, 6, -7, -6, 4, 0, -4, 7, -8]) + 0.5) / 16
-_BAND_PIXELS = 1 << 14  # rasterised at a time, so that their samples stay in the cache
-_STEPS = 8  # to a grey level. Red, green, blue and cover each have 16 bits of a sample.
-_BRIGHTEST = 4095.0
+_ALL = (1 << SAMPLES) - 1
+_BAND_PIXELS = 1 << 13  # rasterised at a time, so that their samples stay in the cache
+_KEPT = 1024  # triangles whose shading is remembered
 _GLINT_RADIUS = 0.2  # radians that a normal may be off the mirror's
-_FAR = -1e30
+_GLINT, _TEXTURE, _ATTRIBUTES = 3, 6, 9  # places in a vertex's shading, which begins with colour
 
-_unsigned: Any = np.uint32  # such an index needs no check for wrapping round
+_unsigned: Any = np.uint64  # such an index needs no check for wrapping round
 _vectorised: Any = intrinsic
 _kernel = compiled(error_model="numpy")
-_inner = compiled(error_model="numpy", inline="always")
+# Without Numba's runtime a function counts no references to its arrays, which would be slow.
+_inner = compiled(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
+_WORDS, _BITS = ir.VectorType(ir.IntType(32), SAMPLES), ir.IntType(SAMPLES)
 
 
 def _lanes(builder: Any, value: Any) -> Any:
     kind = ir.VectorType(value.type, SAMPLES)
     first = builder.insert_element(kind(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), SAMPLES)(None))
+    return builder.shuffle_vector(first, first, _WORDS(None))
 
 
-def _samples_of(context: Any, builder: Any, kind: Any, array: Any, slot: Any) -> Any:
+def _samples_of(context: Any, builder: Any, kind: Any, array: Any, pixel: Any) -> Any:
     data = context.make_array(kind)(context, builder, array).data
-    vector = ir.VectorType(context.get_data_type(kind.dtype), SAMPLES)
-    return builder.gep(builder.bitcast(data, vector.as_pointer()), [slot])
+    return builder.gep(builder.bitcast(data, _WORDS.as_pointer()), [pixel])
 
 
-# Numba doesn't vectorise loops as short as a pixel's samples, so these two are written as vectors.
+# Numba doesn't vectorise loops as short as a pixel's samples, so these are written as vectors.
 @_vectorised
-def _depth_test(_: Any, depths: Any, slot: Any, planes: Any, allowed: Any) -> Any:
-    """Bits for the samples inside three edges and nearer than before, whose depth it then sets.
+def _mark(
+    _: Any, samples: Any, pixel: Any, planes: Any, number: Any, low: Any, allowed: Any
+) -> Any:
+    """Give a triangle those allowed samples of a pixel that are inside it, where it is nearest.
 
     `planes` is (x slope, y slope, value at the pixel's centre) for each edge and for nearness.
     """
@@ -58,42 +64,52 @@ def _depth_test(_: Any, depths: Any, slot: Any, planes: Any, allowed: Any) -> An
             builder.fadd(builder.fadd(builder.fmul(a, xs), builder.fmul(b, ys)), value)
             for a, b, value in zip(terms[::3], terms[1::3], terms[2::3], strict=True)
         )
-        place = _samples_of(context, builder, depths, *arguments[:2])
+        least = edges[0]
+        for edge in edges[1:]:
+            least = builder.select(builder.fcmp_ordered("<", edge, least), edge, least)
+        number, low, allowed = (_lanes(builder, each) for each in arguments[3:])
+        high = builder.and_(builder.fptosi(nearness, _WORDS), builder.not_(low))
+        barred = builder.and_(builder.not_(allowed), _WORDS([1 << n for n in range(SAMPLES)]))
+        offer = builder.or_(high, number)
+        offer = builder.and_(
+            offer, builder.sext(builder.icmp_signed("==", barred, _WORDS(None)), _WORDS)
+        )
+        offer = builder.select(builder.fcmp_ordered(">=", least, floats(None)), offer, _WORDS(None))
+        place = _samples_of(context, builder, samples, *arguments[:2])
         before = builder.load(place, align=4)
-        won = builder.fcmp_ordered(">", nearness, before)
-        for edge in edges:
-            won = builder.and_(won, builder.fcmp_ordered(">=", edge, floats(None)))
-        bits = ir.IntType(SAMPLES)
-        won = builder.and_(won, builder.bitcast(builder.trunc(arguments[3], bits), won.type))
-        builder.store(builder.select(won, nearness, before), place, align=4)
-        return builder.zext(builder.bitcast(won, bits), ir.IntType(64))
+        best = builder.select(builder.icmp_signed(">", offer, before), offer, before)
+        builder.store(best, place, align=4)
+        return context.get_dummy_value()
 
-    return types.int64(depths, types.int64, planes, types.int64), generate
+    return types.void(samples, types.int64, planes, *[types.int32] * 3), generate
 
 
 @_vectorised
-def _fill(_: Any, samples: Any, slot: Any, chosen: Any, value: Any) -> Any:
-    """Set those of a pixel's samples whose bits are chosen."""
+def _held_by(_: Any, samples: Any, pixel: Any, number: Any, low: Any) -> Any:
+    """Bits for those of a pixel's samples that a triangle holds, or with number 0 the empty."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        place = _samples_of(context, builder, samples, *arguments[:2])
-        bits = builder.trunc(arguments[2], ir.IntType(SAMPLES))
-        mask = builder.bitcast(bits, ir.VectorType(ir.IntType(1), SAMPLES))
-        filled = builder.select(mask, _lanes(builder, arguments[3]), builder.load(place, align=4))
-        builder.store(filled, place, align=4)
-        return context.get_dummy_value()
+        held = builder.load(_samples_of(context, builder, samples, *arguments[:2]), align=4)
+        number, low = (_lanes(builder, each) for each in arguments[2:])
+        same = builder.icmp_signed("==", builder.and_(held, low), number)
+        return builder.zext(builder.bitcast(same, _BITS), ir.IntType(64))
 
-    return types.void(samples, types.int64, types.int64, samples.dtype), generate
+    return types.int64(samples, types.int64, types.int32, types.int32), generate
+
+
+@_vectorised
+def _bit_count(_: Any, bits: Any) -> Any:
+    return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 @_kernel
 def project(
     points: np.ndarray, joints: np.ndarray, hinges: np.ndarray, pose: np.ndarray,
     screen: np.ndarray, placings: np.ndarray,
-) -> tuple[float, float, float, float]:  # fmt: skip
+) -> tuple[float, ...]:  # fmt: skip
     """Fill in each vertex's x, y and nearness, and each joint's 3×4 map to the camera's axes.
 
-    Gives the least and greatest x and y.
+    Gives the least x, y and nearness, and then the greatest.
     """
     for j in range(len(hinges)):
         x, y, z = hinges[j, 3], hinges[j, 4], hinges[j, 5]
@@ -113,7 +129,8 @@ def project(
     centre_x, centre_y, size = pose[9], pose[10], pose[11]
     sight_x, sight_y, closeness = pose[12], pose[13], pose[14]
     shear, stretch, middle = pose[15], pose[16], pose[17]
-    x0, y0, x1, y1 = math.inf, math.inf, -math.inf, -math.inf
+    x0 = y0 = w0 = math.inf
+    x1 = y1 = w1 = -math.inf
     for v in range(len(points)):
         j, a, b, c = _unsigned(joints[v]), points[v, 0], points[v, 1], points[v, 2]
         m = placings
@@ -125,7 +142,8 @@ def project(
         x, y = centre_x + size * scale * (x - sight_x * z) + shear * down, middle + down
         screen[v, 0], screen[v, 1], screen[v, 2] = x, y, -z * scale
         x0, y0, x1, y1 = min(x0, x), min(y0, y), max(x1, x), max(y1, y)
-    return x0, y0, x1, y1
+        w0, w1 = min(w0, -z * scale), max(w1, -z * scale)
+    return x0, y0, w0, x1, y1, w1
 
 
 @_kernel
@@ -157,36 +175,130 @@ def nearest_hits(
     return hits
 
 
+@_inner
+def _limits(a: float, b: float, c: float) -> tuple[float, float, float]:
+    """An edge bounds the columns that reach inside it, from the left or from the right.
+
+    Gives the bound's slope down the rows, and its value in row 0 for each side.
+    """
+    inverse = -1 / a if a else 0.0
+    bound = (c + abs(b) / 2) * inverse
+    return b * inverse, bound - 0.5 if a > 0 else -math.inf, bound + 0.5 if a < 0 else math.inf
+
+
 @_kernel
-def _shade(
-    shades: np.ndarray, row: int, v: int, side: float, normals: np.ndarray, paints: np.ndarray,
-    placings: np.ndarray, joint: int, light: np.ndarray,
+def _cover(
+    samples: np.ndarray, x0: int, y0: int, x1: int, y1: int, screen: np.ndarray,
+    triangles: np.ndarray, wanted: np.ndarray, closed: bool, allowed: int, low: int,
+    farthest: float, nearest: float,
 ) -> None:  # fmt: skip
-    """A vertex's red, green and blue, and how far its normal is from the one that glints."""
-    a, b, c, m, j = (
-        side * normals[v, 0],
-        side * normals[v, 1],
-        side * normals[v, 2],
-        placings,
-        joint,
-    )
-    x = m[j, 0, 0] * a + m[j, 0, 1] * b + m[j, 0, 2] * c
-    y = m[j, 1, 0] * a + m[j, 1, 1] * b + m[j, 1, 2] * c
-    z = m[j, 2, 0] * a + m[j, 2, 1] * b + m[j, 2, 2] * c
+    """Mark a band's samples with the triangles whose vertices are wanted."""
+    sides = np.empty(len(screen), np.uint8)
+    for v in range(len(screen)):
+        x, y = screen[v, 0], screen[v, 1]
+        across = (x < x0 - 0.5) | (x > x1 + 0.5) << 1
+        sides[v] = across | (y < y0 - 0.5) << 2 | (y > y1 + 0.5) << 3 | (not wanted[v]) << 4
+    single, unit = np.float32, 1.75 * 2**30 / (nearest - farthest + 1e-9)
+    for t in range(len(triangles)):
+        i, j, k = triangles[t, 0], triangles[t, 1], triangles[t, 2]
+        if sides[i] & sides[j] & sides[k]:
+            continue
+        xi, yi, xj, yj = screen[i, 0], screen[i, 1], screen[j, 0], screen[j, 1]
+        xk, yk = screen[k, 0], screen[k, 1]
+        area = (xj - xi) * (yk - yi) - (xk - xi) * (yj - yi)
+        if area == 0 or (area > 0 and closed):
+            continue
+        # Two triangles' terms for their shared edge are exact opposites, so no sample leaks.
+        sign = math.copysign(1, area)
+        a0, b0, c0 = sign * (yj - yk), sign * (xk - xj), sign * (xj * yk - xk * yj)
+        a1, b1, c1 = sign * (yk - yi), sign * (xi - xk), sign * (xk * yi - xi * yk)
+        a2, b2, c2 = sign * (yi - yj), sign * (xj - xi), sign * (xi * yj - xj * yi)
+        rise_j, rise_k = screen[j, 2] - screen[i, 2], screen[k, 2] - screen[i, 2]
+        aw = (a1 * rise_j + a2 * rise_k) * (unit / abs(area))
+        bw = (b1 * rise_j + b2 * rise_k) * (unit / abs(area))
+        cw = (screen[i, 2] - farthest) * unit + 2**27 - aw * xi - bw * yi
+        (s0, l0, h0), (s1, l1, h1) = _limits(a0, b0, c0), _limits(a1, b1, c1)
+        s2, l2, h2 = _limits(a2, b2, c2)
+        least, most = max(min(xi, xj, xk) - 0.5, x0), min(max(xi, xj, xk) + 0.5, x1)
+        upper, lower = max(min(yi, yj, yk) - 0.5, y0), min(max(yi, yj, yk) + 0.5, y1)
+        for y in range(math.ceil(upper), math.floor(lower) + 1):
+            first = min(max(least, s0 * y + l0, s1 * y + l1, s2 * y + l2), most + 1)
+            last = max(min(most, s0 * y + h0, s1 * y + h1, s2 * y + h2), least - 1)
+            r0, r1, r2, rw = b0 * y + c0, b1 * y + c1, b2 * y + c2, bw * y + cw
+            start = (y - y0) * (x1 - x0 + 1) - x0
+            for x in range(math.ceil(first), math.floor(last) + 1):
+                planes = (
+                    single(a0), single(b0), single(a0 * x + r0),
+                    single(a1), single(b1), single(a1 * x + r1),
+                    single(a2), single(b2), single(a2 * x + r2),
+                    single(aw), single(bw), single(aw * x + rw),
+                )  # fmt: skip
+                _mark(samples, start + x, planes, t + 1, low, allowed)
+
+
+@_inner
+def _light_vertex(
+    shade: np.ndarray, normal: np.ndarray, side: float, paint: np.ndarray, placing: np.ndarray,
+    light: np.ndarray, grey: bool,
+) -> None:  # fmt: skip
+    """Its colour, and how far its normal is from the one that glints."""
+    a, b, c = side * normal[0], side * normal[1], side * normal[2]
+    x = placing[0, 0] * a + placing[0, 1] * b + placing[0, 2] * c
+    y = placing[1, 0] * a + placing[1, 1] * b + placing[1, 2] * c
+    z = placing[2, 0] * a + placing[2, 1] * b + placing[2, 2] * c
     sun = max(x * light[0] + y * light[1] + z * light[2], 0)
     sky = (1 + x * light[3] + y * light[4] + z * light[5]) / 2
-    for k in range(3):
-        if light[10]:  # infrared: it glows by its own heat, less so at a grazing angle
-            level = paints[v, 4] * (0.75 + 0.25 * abs(z)) + 0.08 * sun
-        else:  # the root is the screen's gamma; the sky is bluer than the sun
-            level = paints[v, k] * math.sqrt(0.1 + (0.1 + 0.04 * k) * sky + (0.78 - 0.05 * k) * sun)
-        shades[row, k] = 255 * _STEPS * level
-    shades[row, 3] = (x - light[6]) / _GLINT_RADIUS
-    shades[row, 4] = (y - light[7]) / _GLINT_RADIUS
-    shades[row, 5] = (z - light[8]) / _GLINT_RADIUS
+    if light[10]:  # in infrared it glows by its own heat, and less so at a grazing angle
+        red = green = blue = paint[4] * (0.75 + 0.25 * abs(z)) + 0.08 * sun
+    else:  # the root is the screen's gamma; the sky is bluer than the sun
+        red = paint[0] * math.sqrt(0.1 + 0.1 * sky + 0.78 * sun)
+        green = paint[1] * math.sqrt(0.1 + 0.14 * sky + 0.73 * sun)
+        blue = paint[2] * math.sqrt(0.1 + 0.18 * sky + 0.68 * sun)
+    shade[0], shade[1], shade[2] = _first(red, green, blue, grey), green, blue
+    shade[_GLINT] = (x - light[6]) * (1 / _GLINT_RADIUS)
+    shade[_GLINT + 1] = (y - light[7]) * (1 / _GLINT_RADIUS)
+    shade[_GLINT + 2] = (z - light[8]) * (1 / _GLINT_RADIUS)
 
 
-@_kernel
+@_inner
+def _first(red: float, green: float, blue: float, grey: bool) -> float:
+    """A picture's first channel."""
+    return 0.299 * red + 0.587 * green + 0.114 * blue if grey else red
+
+
+@_inner
+def _fit(
+    planes: np.ndarray, corners: np.ndarray, screen: np.ndarray, triangle: np.ndarray, count: int
+) -> None:
+    """For the first attributes: the value at the first corner, its slopes, least and most."""
+    i, j, k = triangle[0], triangle[1], triangle[2]
+    xj, yj = screen[j, 0] - screen[i, 0], screen[j, 1] - screen[i, 1]
+    xk, yk = screen[k, 0] - screen[i, 0], screen[k, 1] - screen[i, 1]
+    inverse = 1 / (xj * yk - xk * yj)
+    for n in range(count):
+        p, q, r = corners[0, n], corners[1, n], corners[2, n]
+        planes[n, 0], planes[n, 3], planes[n, 4] = p, min(p, q, r), max(p, q, r)
+        planes[n, 1] = ((q - p) * yk - (r - p) * yj) * inverse
+        planes[n, 2] = ((r - p) * xj - (q - p) * xk) * inverse
+
+
+@_inner
+def _area(points: np.ndarray, triangle: np.ndarray) -> float:
+    """Twice it, and below 0 if it is anticlockwise on screen."""
+    i, j, k = triangle[0], triangle[1], triangle[2]
+    area = (points[j, 0] - points[i, 0]) * (points[k, 1] - points[i, 1])
+    return area - (points[k, 0] - points[i, 0]) * (points[j, 1] - points[i, 1])
+
+
+@_inner
+def _at(planes: np.ndarray, n: int, dx: float, dy: float) -> float:
+    """An attribute at a pixel's centre, kept within what it is on the triangle."""
+    return min(
+        max(planes[n, 0] + planes[n, 1] * dx + planes[n, 2] * dy, planes[n, 3]), planes[n, 4]
+    )
+
+
+@_inner
 def _texel(
     texels: np.ndarray, first: int, columns: int, rows: int, u: float, v: float
 ) -> tuple[float, float, float]:
@@ -205,156 +317,133 @@ def _texel(
 
 
 @_inner
-def _span(a: float, b: float, c: float, y: float, first: float, last: float) -> tuple[float, float]:
-    """Narrow a row's columns to those whose pixels reach inside an edge."""
-    limit = -(b * y + c + abs(b) / 2) / a
-    if a > 0:
-        return max(first, limit - 0.5), last
-    return (first, min(last, limit + 0.5)) if a < 0 else (first, last)
+def _colour(
+    planes: np.ndarray, x: int, y: int, levels: np.ndarray, texels: np.ndarray, grey: bool
+) -> tuple[float, float, float]:
+    """A triangle's in a pixel. The last row is its first corner, glint, texture and mip level."""
+    dx, dy, shine = x - planes[-1, 0], y - planes[-1, 1], planes[-1, 2]
+    red, green, blue = _at(planes, 0, dx, dy), 0.0, 0.0
+    if not grey:
+        green, blue = _at(planes, 1, dx, dy), _at(planes, 2, dx, dy)
+    if planes[-1, 3] >= 0:
+        level, s = levels[int(planes[-1, 3]), int(planes[-1, 4])], _at(planes, _TEXTURE + 2, dx, dy)
+        u, v = _at(planes, _TEXTURE, dx, dy) / s, _at(planes, _TEXTURE + 1, dx, dy) / s
+        p, q, r = _texel(texels, level[0], level[1], level[2], u, v)
+        red, green, blue = red * _first(p, q, r, grey), green * q, blue * r
+    if shine:
+        p, q = _at(planes, _GLINT, dx, dy), _at(planes, _GLINT + 1, dx, dy)
+        shine *= max(1 - p * p - q * q - _at(planes, _GLINT + 2, dx, dy) ** 2, 0) ** 3
+    return red + shine, green + shine, blue + shine
 
 
 @_inner
-def _mix(values: np.ndarray, k: int, rows: Any, weights: Any) -> float:
-    return (
-        weights[0] * values[rows[0], k]
-        + weights[1] * values[rows[1], k]
-        + weights[2] * values[rows[2], k]
-    )
+def _prepare(
+    planes: np.ndarray, corners: np.ndarray, triangle: np.ndarray, screen: np.ndarray,
+    placing: np.ndarray, normals: np.ndarray, paints: np.ndarray, joints: np.ndarray,
+    uv: np.ndarray, textures: np.ndarray, levels: np.ndarray, light: np.ndarray, grey: bool,
+) -> None:  # fmt: skip
+    """Light a triangle's corners, and fill in its planes for `_colour`."""
+    area, i = _area(screen, triangle), triangle[0]
+    texture = textures[i] if len(levels) and not light[10] else -1
+    for corner in range(3):
+        v, shade = triangle[corner], corners[corner]
+        side, joint = -math.copysign(1, area), _unsigned(joints[v])
+        _light_vertex(shade, normals[v], side, paints[v], placing[joint], light, grey)
+        if texture >= 0:  # over depth, a texture's coordinates are linear
+            s = shade[_TEXTURE + 2] = 1 + screen[v, 2] * light[11]
+            shade[_TEXTURE], shade[_TEXTURE + 1] = uv[v, 0] * s, uv[v, 1] * s
+    glint = light[9] * paints[i, 3]
+    for n in range(_GLINT, _TEXTURE):
+        p, q, r = corners[0, n], corners[1, n], corners[2, n]
+        glint *= (min(p, q, r) < 1) & (max(p, q, r) > -1)
+    count = _ATTRIBUTES if texture >= 0 else _TEXTURE if glint else 1 if grey else _GLINT
+    _fit(planes, corners, screen, triangle, count)
+    planes[-1, 0], planes[-1, 1] = screen[i, 0], screen[i, 1]
+    planes[-1, 2], planes[-1, 3] = glint, texture
+    if texture >= 0:
+        density = abs(_area(uv, triangle) / area) * levels[texture, 0, 1] * levels[texture, 0, 2]
+        planes[-1, 4] = min(math.log2(max(density, 1.0)) / 2, levels.shape[1] - 1)
 
 
-@_kernel
-def rasterise(
-    screens: np.ndarray, placings: np.ndarray, triangles: np.ndarray, closed: bool,
+@compiled(error_model="numpy", _nrt=False)
+def _resolve(
+    samples: np.ndarray, low: int, left: int, top: int, patch: np.ndarray,
+    kept: np.ndarray, keys: np.ndarray, corners: np.ndarray,
+    screens: np.ndarray, placings: np.ndarray, moving: np.ndarray, triangles: np.ndarray,
     normals: np.ndarray, paints: np.ndarray, joints: np.ndarray,
-    uv: np.ndarray, textures: np.ndarray, levels: np.ndarray, texels: np.ndarray,
-    closeness: float, light: np.ndarray, left: int, top: int, patch: np.ndarray,
+    uv: np.ndarray, textures: np.ndarray, levels: np.ndarray, texels: np.ndarray, light: np.ndarray,
+) -> None:  # fmt: skip
+    """Shade each triangle once in each pixel, and weigh it by its samples."""
+    height, width, channels = patch.shape
+    grey, moments = channels == 2, len(screens) - 1
+    for y in range(height):
+        for x in range(width):
+            pixel = _unsigned(y * width + x)
+            rest = covered = _held_by(samples, pixel, 0, low) ^ _ALL
+            if not covered:
+                continue
+            red = green = blue = 0.0
+            while rest:
+                sample = _bit_count((rest & -rest) - 1)
+                number = samples[pixel, _unsigned(sample)] & low
+                held = _held_by(samples, pixel, number, low)
+                rest &= ~held
+                triangle, row = triangles[_unsigned(number - 1)], _unsigned(number & (_KEPT - 1))
+                moment = 1 + sample % moments if moments and moving[triangle[0]] else 0
+                if keys[row] != number << 5 | moment:
+                    keys[row] = number << 5 | moment
+                    _prepare(
+                        kept[row], corners, triangle, screens[moment], placings[moment],
+                        normals, paints, joints, uv, textures, levels, light, grey,
+                    )  # fmt: skip
+                p, q, r = _colour(kept[row], left + x, top + y, levels, texels, grey)
+                weight = _bit_count(held) * (255 / SAMPLES)
+                red, green, blue = red + weight * p, green + weight * q, blue + weight * r
+            patch[y, x, 0] = red
+            if not grey:
+                patch[y, x, 1], patch[y, x, 2] = green, blue
+            patch[y, x, channels - 1] = _bit_count(covered) / SAMPLES
+
+
+def rasterise(
+    mesh: Mesh, screens: np.ndarray, placings: np.ndarray, moving: np.ndarray,
+    nearness: tuple[float, float], light: np.ndarray, left: int, top: int, patch: np.ndarray,
 ) -> None:  # fmt: skip
     """Fill a cleared patch with premultiplied grey or RGB, and then cover.
 
-    `screens` and `placings` are from `project`, at one moment or at several, which share out the
-    samples. `light` is the way to the sun, up, the normal that glints, the glint, and infrared.
+    `screens` and `placings` are from `project`, at mid-exposure and then at any further moments.
+    Those share out the samples of the `moving` vertices. `nearness` is the least and the most.
+    `light` is the way to the sun, up, the normal that glints, the glint, whether in infrared,
+    and the solid's length over its depth.
     """
-    height, width, channels = patch.shape
-    moments, vertices = screens.shape[:2]
-    band = max(1, min(height, _BAND_PIXELS // width))
-    slots = np.empty((band, width), np.int32)
-    depths = np.empty((band * width, SAMPLES), np.float32)
-    colours = np.empty((band * width, SAMPLES), np.int64)
-    shades = np.empty((2 * vertices, 6))
-    shaded, sides = np.empty(2 * vertices, np.uint8), np.empty(vertices, np.uint8)
-    textured, single = len(levels) > 0 and not light[10], np.float32
-    for y0 in range(top, top + height, band):
-        x0, x1, y1 = left, left + width - 1, min(y0 + band, top + height) - 1
-        for y in range(band):
-            for x in range(width):
-                slots[y, x] = -1
-        used = 0
-        for moment in range(moments):
-            screen, placing, allowed = screens[moment], placings[moment], 0
-            for sample in range(moment, SAMPLES, moments):
-                allowed |= 1 << sample
-            for v in range(vertices):
-                px, py = screen[v, 0], screen[v, 1]
-                across = (px < x0 - 0.5) | (px > x1 + 0.5) << 1
-                sides[v] = across | (py < y0 - 0.5) << 2 | (py > y1 + 0.5) << 3
-                shaded[2 * v] = shaded[2 * v + 1] = 0
-            for t in range(len(triangles)):
-                i, j, k = triangles[t, 0], triangles[t, 1], triangles[t, 2]
-                if sides[i] & sides[j] & sides[k]:
-                    continue
-                xi, yi, xj, yj = screen[i, 0], screen[i, 1], screen[j, 0], screen[j, 1]
-                xk, yk = screen[k, 0], screen[k, 1]
-                area = (xj - xi) * (yk - yi) - (xk - xi) * (yj - yi)
-                back = area > 0
-                if area == 0 or (back and closed):
-                    continue
-                # Two triangles' terms for their shared edge are exact opposites: no sample leaks.
-                sign = 1.0 if back else -1.0
-                a0, b0, c0 = sign * (yj - yk), sign * (xk - xj), sign * (xj * yk - xk * yj)
-                a1, b1, c1 = sign * (yk - yi), sign * (xi - xk), sign * (xk * yi - xi * yk)
-                a2, b2, c2 = sign * (yi - yj), sign * (xj - xi), sign * (xi * yj - xj * yi)
-                wi, wj, wk, inverse = screen[i, 2], screen[j, 2], screen[k, 2], sign / area
-                aw = (a1 * (wj - wi) + a2 * (wk - wi)) * inverse
-                bw = (b1 * (wj - wi) + b2 * (wk - wi)) * inverse
-                rows = _unsigned(2 * i + back), _unsigned(2 * j + back), _unsigned(2 * k + back)
-                for row in rows:
-                    if not shaded[row]:
-                        shaded[row], v = 1, row >> 1
-                        _shade(shades, row, v, -sign, normals, paints, placing, joints[v], light)
-                glint = 255 * _STEPS * light[9] * paints[i, 3]
-                for n in range(3, 6):
-                    p, q, r = shades[rows[0], n], shades[rows[1], n], shades[rows[2], n]
-                    if min(p, q, r) > 1 or max(p, q, r) < -1:
-                        glint = 0.0
-                texture, level = textures[i] if textured else -1, 0
-                if texture >= 0:
-                    spread = (uv[j, 0] - uv[i, 0]) * (uv[k, 1] - uv[i, 1])
-                    spread -= (uv[k, 0] - uv[i, 0]) * (uv[j, 1] - uv[i, 1])
-                    spread = abs(spread) * levels[texture, 0, 1] * levels[texture, 0, 2] * inverse
-                    level = min(int(math.log2(max(spread, 1.0)) / 2), levels.shape[1] - 1)
-                si, sj, sk = 1 + wi * closeness, 1 + wj * closeness, 1 + wk * closeness
-                least, most = max(min(xi, xj, xk) - 0.5, x0), min(max(xi, xj, xk) + 0.5, x1)
-                upper, lower = max(min(yi, yj, yk) - 0.5, y0), min(max(yi, yj, yk) + 0.5, y1)
-                for y in range(math.ceil(upper), math.floor(lower) + 1):
-                    first, last = _span(a0, b0, c0, y, least, most)
-                    first, last = _span(a1, b1, c1, y, first, last)
-                    first, last = _span(a2, b2, c2, y, first, last)
-                    if first > last:
-                        continue
-                    r0, r1, r2, rw = b0 * y + c0, b1 * y + c1, b2 * y + c2, wi + bw * (y - yi)
-                    for x in range(math.ceil(first), math.floor(last) + 1):
-                        at = np.uint64(y - y0), np.uint64(x - x0)
-                        slot = slots[at]
-                        if slot < 0:
-                            slots[at] = slot = used
-                            used += 1
-                            _fill(depths, slot, -1, single(_FAR))
-                            _fill(colours, slot, -1, 0)
-                        e0, e1, e2 = a0 * x + r0, a1 * x + r1, a2 * x + r2
-                        planes = (
-                            single(a0), single(b0), single(e0), single(a1), single(b1), single(e1),
-                            single(a2), single(b2), single(e2),
-                            single(aw), single(bw), single(rw + aw * (x - xi)),
-                        )  # fmt: skip
-                        won = _depth_test(depths, slot, planes, allowed)
-                        if not won:
-                            continue
-                        # One colour serves the pixel: that of a point of the triangle near it.
-                        e0, e1, e2 = max(e0, 0) * si, max(e1, 0) * sj, max(e2, 0) * sk
-                        share = 1 / (e0 + e1 + e2 + 1e-300)
-                        weights = e0 * share, e1 * share, e2 * share
-                        red, green = _mix(shades, 0, rows, weights), _mix(shades, 1, rows, weights)
-                        blue = _mix(shades, 2, rows, weights)
-                        if texture >= 0:
-                            start, columns = levels[texture, level, 0], levels[texture, level, 1]
-                            p, q = _mix(uv, 0, (i, j, k), weights), _mix(uv, 1, (i, j, k), weights)
-                            p, q, r = _texel(
-                                texels, start, columns, levels[texture, level, 2], p, q
-                            )
-                            red, green, blue = red * p, green * q, blue * r
-                        if glint:
-                            p, q = _mix(shades, 3, rows, weights), _mix(shades, 4, rows, weights)
-                            r = _mix(shades, 5, rows, weights)
-                            shine = glint * max(1 - p * p - q * q - r * r, 0) ** 3
-                            red, green = (
-                                min(red + shine, _BRIGHTEST),
-                                min(green + shine, _BRIGHTEST),
-                            )
-                            blue = min(blue + shine, _BRIGHTEST)
-                        colour = int(red) | int(green) << 16 | int(blue) << 32 | 1 << 48
-                        _fill(colours, slot, won, colour)
-        for y in range(y1 - y0 + 1):
-            out = patch[y0 - top + y]
-            for x in range(width):
-                if slots[y, x] >= 0:
-                    total = 0
-                    for sample in range(SAMPLES):
-                        total += colours[_unsigned(slots[y, x]), sample]
-                    red = (total & 0xFFFF) / (SAMPLES * _STEPS)
-                    green = (total >> 16 & 0xFFFF) / (SAMPLES * _STEPS)
-                    blue = (total >> 32 & 0xFFFF) / (SAMPLES * _STEPS)
-                    if channels == 2:
-                        out[x, 0] = 0.299 * red + 0.587 * green + 0.114 * blue
-                    else:
-                        out[x, 0], out[x, 1], out[x, 2] = red, green, blue
-                    out[x, channels - 1] = (total >> 48) / SAMPLES
+    height, width = patch.shape[:2]
+    low, moments = (1 << len(mesh.triangles).bit_length()) - 1, len(screens) - 1
+    passes = [(screens[0], ~moving, _ALL)]
+    passes += [(screens[1 + n], moving, _ALL // ((1 << moments) - 1) << n) for n in range(moments)]
+    scratch = (
+        np.empty((_KEPT, _ATTRIBUTES + 1, 5)),
+        np.zeros(_KEPT, int),
+        np.empty((3, _ATTRIBUTES)),
+    )
+    # A large mesh takes longer to sift, so it has fewer bands.
+    rows = max(1, max(_BAND_PIXELS, len(mesh.triangles)) // width)
+    for y in range(0, height, rows):
+        band = patch[y : y + rows]
+        samples = np.zeros((len(band) * width, SAMPLES), np.int32)
+        bounds = left, top + y, left + width - 1, top + y + len(band) - 1
+        for screen, wanted, allowed in passes:
+            _cover(
+                samples,
+                *bounds,
+                screen,
+                mesh.triangles,
+                wanted,
+                mesh.closed,
+                allowed,
+                low,
+                *nearness,
+            )
+        _resolve(
+            samples, low, left, top + y, band, *scratch, screens, placings, moving, mesh.triangles,
+            mesh.normals, mesh.paints, mesh.joints, *mesh.textures, light,
+        )  # fmt: skip

@@ -1,8 +1,9 @@
 """A mesh as a figure in a scene: its tag, its poses and its light."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +23,7 @@ _SKIN = 0.004  # lengths by which a surface must be before the tag, to hide it
 _NEAREST = 1.5  # radii from the camera; it is drawn as from there when it comes nearer
 _SWEEP = 1.5  # pixels that a part may turn through between two moments of an exposure
 # A pose's columns, after the nine of its attitude.
-_CENTRE, _CLOSENESS, _SHEAR, _STRETCH, _BEATS = np.s_[9:11], 14, 15, 16, 18
+_CENTRE, _SHEAR, _STRETCH, _BEATS = np.s_[9:11], 15, 16, 18
 
 
 def solid_of(target: Target, largest: float, timeline: Timeline, infrared: bool) -> "Solid":
@@ -112,7 +113,9 @@ class Solid:
         mirror = unit(sun - unit(np.column_stack([view.sight, np.ones(len(times))])))
         glint = values("target.glint", times) * (0.2 if self.infrared else 0.7)
         infrared = np.full(len(times), self.infrared)
-        return np.column_stack([sun, view.camera[:, :, 2], mirror, glint, infrared])
+        return np.column_stack(
+            [sun, view.camera[:, :, 2], mirror, glint, infrared, self.closeness(course)]
+        )
 
 
 class _SolidLayer(Layer):
@@ -121,16 +124,19 @@ class _SolidLayer(Layer):
         self._solid, self._mesh, self._motion, self._fps = solid, solid.mesh, motion, fps
         self._poses = solid.poses(self.course, views.middle)
         self._lights = solid.lights(self.course, views.times)
+        # The vertices that an exposure may smear: none, those on hinges, or all.
+        self._moving = [solid.mesh.joints >= first for first in (len(solid.mesh.hinges), 1, 0)]
 
     def painter(self, row: int, aim: Aim, beats: float = 0) -> Painter:
         mesh, views = self._mesh, self.views
-        poses, streak = self._poses[row : row + 1], self.streaks[row]
-        if views.shutter[row]:
-            moments, exposures = self._exposures
-            step = raster.SAMPLES // moments[row]
-            poses = exposures[row, step // 2 :: step] if moments[row] > 1 else poses
-            streak = streak - views.shutter[row] * aim.speed
-        if aim is not STILL or views.row_time[row]:
+        poses, streak, moving = self._poses[row : row + 1], self.streaks[row], self._moving[0]
+        if shutter := views.shutter.item(row):
+            moments, whole, exposures = self._exposures
+            streak, step = streak - shutter * aim.speed, raster.SAMPLES // moments[row]
+            if moments[row] > 1:
+                poses = np.vstack([poses, exposures[row, step // 2 :: step]])
+                moving = self._moving[1 + whole[row]]
+        if aim is not STILL or views.row_time.item(row):
             poses = self._aimed(poses, row, aim, beats)
         screens = np.empty((len(poses), len(mesh.points), 3))
         placings = np.empty((len(poses), len(mesh.hinges), 3, 4))
@@ -138,44 +144,16 @@ class _SolidLayer(Layer):
             raster.project(mesh.points, mesh.joints, mesh.hinges, poses[n], screens[n], placings[n])
             for n in range(len(poses))
         ]
-        least_x, least_y, most_x, most_y = zip(*bounds, strict=True)
+        if len(bounds) > 1:
+            bounds = [[*np.min(bounds, axis=0)[:3].tolist(), *np.max(bounds, axis=0)[3:].tolist()]]
+        least_x, least_y, farthest, most_x, most_y, nearest = bounds[0]
+        light = self._lights[row]
+        fill = partial(
+            raster.rasterise, mesh, screens, placings, moving, (farthest, nearest), light
+        )
+        box = math.floor(least_x), math.floor(least_y), math.ceil(most_x) + 1, math.ceil(most_y) + 1
         blur, smear = lens(views.blur.item(row)), paint.streak_weights(*streak.tolist())
-        ripple, light = views.ripples[row], self._lights[row]
-        pad_x, pad_y = blur.size // 2 + smear.shape[1] // 2, blur.size // 2 + smear.shape[0] // 2
-        bend = ripple_reach(ripple) + 2 if ripple.size else 0
-        reach_x, reach_y, closeness = pad_x + bend + 1, pad_y + bend + 1, poses.item(0, _CLOSENESS)
-
-        def covered(left: int, top: int, width: int, height: int, channels: int) -> np.ndarray:
-            patch = np.zeros((height, width, channels), np.float32)
-            raster.rasterise(
-                screens, placings, mesh.triangles, mesh.closed, mesh.normals, mesh.paints,
-                mesh.joints, *mesh.textures, closeness, light, left, top, patch,
-            )  # fmt: skip
-            return patch
-
-        def painter(canvas: np.ndarray, left: int, top: int, look: np.ndarray) -> None:
-            rows, columns, colours = canvas.shape
-            x0, y0 = (
-                max(math.ceil(min(least_x)) - reach_x, left),
-                max(math.ceil(min(least_y)) - reach_y, top),
-            )
-            width = min(math.floor(max(most_x)) + reach_x + 1, left + columns) - x0
-            height = min(math.floor(max(most_y)) + reach_y + 1, top + rows) - y0
-            if width <= 0 or height <= 0:
-                return
-            x, y, wide, high = x0 - pad_x, y0 - pad_y, width + 2 * pad_x, height + 2 * pad_y
-            channels = colours + 1
-            patch = covered(x - bend, y - bend, wide + 2 * bend, high + 2 * bend, channels)
-            if bend:
-                patch = paint.resampled(
-                    patch, x - bend, y - bend, x, y, wide, high, ripple, NO_DISTORTION
-                )
-            soft = paint.blurred(patch.ravel(), wide * channels, channels, blur, smear)
-            paint.lay_over(
-                canvas, x0 - left, y0 - top, width, height, soft, wide * channels, channels, look
-            )
-
-        return painter
+        return partial(_paint, fill, box, blur, smear, views.ripples[row])
 
     def cover(self, rows: np.ndarray, aim: Aim, spots: np.ndarray, beats: float = 0) -> np.ndarray:
         return np.isfinite(self._hits(self._aimed(self._poses[rows], rows, aim, beats), spots))
@@ -208,8 +186,8 @@ class _SolidLayer(Layer):
         return poses
 
     @cached_property
-    def _exposures(self) -> tuple[np.ndarray, np.ndarray]:
-        """How many moments each exposure needs, and a pose for each sample's moment.
+    def _exposures(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """How many moments each exposure needs, whether the body does too, and 16 poses.
 
         They share one centre, since the streak takes care of its travel.
         """
@@ -218,8 +196,34 @@ class _SolidLayer(Layer):
         course = self._motion(views.times.repeat(count), delays.ravel())
         poses = self._solid.poses(course, views.middle).reshape(len(delays), count, -1)
         poses[:, :, _CENTRE] = self.course.xy[:, None]
-        steps = np.abs(np.diff(poses, axis=1))
+        steps, radii = np.abs(np.diff(poses, axis=1)), self.course.size[:, 1] / 2 / _SWEEP
+        body = steps[..., :9].max(axis=2).sum(axis=1) * radii
         hertz = np.abs(self._mesh.hinges[:, 6]).max()
-        turns = steps[..., :9].max(axis=2) + 2 * np.pi * hertz * steps[..., _BEATS]
-        sweeps = turns.sum(axis=1) * self.course.size[:, 1] / 2
-        return 2 ** np.ceil(np.log2(np.clip(sweeps / _SWEEP, 1, count))).astype(int), poses
+        parts = 2 * np.pi * hertz * steps[..., _BEATS].sum(axis=1) * radii
+        return 2 ** np.ceil(np.log2(np.clip(body + parts, 1, count))).astype(int), body > 1, poses
+
+
+def _paint(
+    fill: Callable[[int, int, np.ndarray], None], box: tuple[int, int, int, int],
+    blur: np.ndarray, smear: np.ndarray, ripple: np.ndarray,
+    canvas: np.ndarray, left: int, top: int, look: np.ndarray,
+) -> None:  # fmt: skip
+    """Rasterise as much of a solid's box as the canvas needs, and ripple, blur and blend it."""
+    rows, columns, colours = canvas.shape
+    pad_x, pad_y = blur.size // 2 + smear.shape[1] // 2, blur.size // 2 + smear.shape[0] // 2
+    bend = ripple_reach(ripple) + 2 if ripple.size else 0
+    x0, y0 = max(box[0] - pad_x - bend, left), max(box[1] - pad_y - bend, top)
+    width = min(box[2] + pad_x + bend, left + columns) - x0
+    height = min(box[3] + pad_y + bend, top + rows) - y0
+    if width <= 0 or height <= 0:
+        return
+    x, y, wide, high = x0 - pad_x, y0 - pad_y, width + 2 * pad_x, height + 2 * pad_y
+    channels = colours + 1
+    patch = np.zeros((high + 2 * bend, wide + 2 * bend, channels), np.float32)
+    fill(x - bend, y - bend, patch)
+    if bend:
+        patch = paint.resampled(patch, x - bend, y - bend, x, y, wide, high, ripple, NO_DISTORTION)
+    soft = paint.blurred(patch.ravel(), wide * channels, channels, blur, smear)
+    paint.lay_over(
+        canvas, x0 - left, y0 - top, width, height, soft, wide * channels, channels, look
+    )
