@@ -65,6 +65,13 @@ def _races() -> Iterator[Race]:
         "decode a JPEG",
         photograph,
     )
+    solid = aircraft.with_trackers("rbf").with_settings({"target.model": "airliner"})
+    yield "the same, solid", _simulation(solid), "decode a JPEG", photograph
+    passing = solid.with_settings({"target.flight": "pass", "target.turn_rate": 0})
+    yield "the same, a solid's pass", _simulation(passing), "decode a JPEG", photograph
+    flight = open_scene(solid, _SEED)
+    in_colour = _each(lambda n: next(flight.pick([n])).rgb(), range(0, _FRAMES, 3))
+    yield "a whole solid frame, RGB", in_colour, "decode a JPEG", photograph
     yield "simulate: all three", _simulation(aircraft), "decode a JPEG", photograph
     drawing = _each(lambda n: next(scene.pick([n])).image[:, :], range(_FRAMES))
     jpegs = [_jpeg(Picture.fromarray(frame)) for frame in frames]

@@ -113,7 +113,9 @@ def export(
     ] = "aircraft",
     reference: Annotated[
         Path | None,
-        Option(metavar="FILE", help="Where to write the truth [default: NAME.reference.csv]."),
+        Option(
+            metavar="FILE", help="Where to write the tag's places [default: NAME.reference.csv]."
+        ),
     ] = None,
     seed: o.Seed = 0,
     changes: o.Changes = None,
@@ -122,7 +124,7 @@ def export(
     ] = 18,
     force: o.Force = False,
 ) -> None:
-    """Write a synthetic scene as a video, with its exact reference."""
+    """Write a synthetic scene as a video, with its exact reference and NAME.truth.csv."""
     from reports.terminal.screen import progress_bar, tell
     from scenarios.choosing import choose_scenario
     from scenarios.outputs import users_output_aside
@@ -131,8 +133,9 @@ def export(
 
     check_table_name(reference)
     reference = reference or out.parent / f"{out.stem}.reference.csv"
+    truth = out.parent / f"{out.stem}.truth.csv"
     with users_output_aside():
         chosen = choose_scenario(scenario, changes)
     with progress_bar(out.name, chosen.clock.frames) as advance:
-        export_scene(chosen, seed, out, reference, crf, force=force, progress=advance)
-    tell(f"Wrote {out} and {reference}")
+        export_scene(chosen, seed, out, reference, crf, truth=truth, force=force, progress=advance)
+    tell(f"Wrote {out}, {reference} and {truth}")

@@ -1,11 +1,12 @@
 """Writing H.264 video."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import chain
 from pathlib import Path
 
 import av
+import av.filter
 import numpy as np
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
@@ -14,17 +15,27 @@ _NO_COLOUR = 128
 
 
 def encode(
-    path: Path, pictures: Iterable[np.ndarray], fps: float, crf: float, preset: str = "veryfast"
-) -> None:
-    """Write 8-bit pictures, grey or RGB, at a steady rate. Grey keeps its levels and its size."""
-    converter = VideoReformatter()
-    frames = (_video_frame(picture, converter) for picture in pictures)
+    path: Path, pictures: Iterable[np.ndarray], fps: float, crf: float, preset: str = "veryfast",
+    interlace: str = "no",
+) -> None:  # fmt: skip
+    """Write 8-bit pictures, grey or RGB, at a steady rate. Grey keeps its levels and its size.
+
+    Woven pictures are flagged with their first field, "top" or "bottom".
+    """
+    converter, woven = VideoReformatter(), interlace != "no"
+    frames: Iterator[av.VideoFrame] = (
+        _video_frame(picture, converter, woven) for picture in pictures
+    )
+    frames = _flagged(frames, interlace) if woven else frames
     first = next(frames)
     rate = Fraction(fps).limit_denominator(1001)
     # The usual scale is milliseconds, which would round away a high-speed clip's last frames.
     timescale = {"movie_timescale": str(rate.numerator)}
     with av.open(f"file:{path}", "w", container_options=timescale) as container:
-        stream = container.add_stream("libx264", rate, {"crf": f"{crf:g}", "preset": preset})
+        options = {"crf": f"{crf:g}", "preset": preset}
+        if woven:
+            options |= {"flags": "+ildct+ilme", "x264-params": f"{interlace[0]}ff=1"}
+        stream = container.add_stream("libx264", rate, options)
         codec = stream.codec_context
         codec.width, codec.height, codec.pix_fmt = first.width, first.height, first.format.name
         codec.color_range, codec.colorspace = first.color_range, first.colorspace
@@ -35,10 +46,26 @@ def encode(
         container.mux(stream.encode())
 
 
-def _video_frame(picture: np.ndarray, converter: VideoReformatter) -> av.VideoFrame:
+def _flagged(frames: Iterator[av.VideoFrame], first_field: str) -> Iterator[av.VideoFrame]:
+    """PyAV can't set a frame's field order, but a filter can."""
+    first, graph = next(frames), av.filter.Graph()
+    size = f"{first.width}x{first.height}"
+    graph.link_nodes(
+        graph.add("buffer", video_size=size, pix_fmt=first.format.name, time_base="1"),
+        graph.add("setfield", "tff" if first_field == "top" else "bff"),
+        graph.add("buffersink"),
+    ).configure()
+    for frame in chain([first], frames):
+        graph.vpush(frame)
+        yield graph.vpull()
+
+
+def _video_frame(picture: np.ndarray, converter: VideoReformatter, woven: bool) -> av.VideoFrame:
     rows, columns = picture.shape[:2]
     # Every player takes halved colour planes, but they need even sides.
     layout = "yuv444p" if rows % 2 or columns % 2 else "yuv420p"
+    if woven and layout == "yuv420p" and (picture.ndim == 3 or rows % 4):
+        layout = "yuv422p"  # which keeps the fields' colours apart
     if picture.ndim == 3:
         return converter.reformat(
             av.VideoFrame.from_numpy_buffer(picture, "rgb24"),

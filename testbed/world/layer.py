@@ -48,9 +48,12 @@ class Layer(ABC):
         self.speeds = travel(0.25 * (views.row_time > 0)) * 4  # px a frame, where they matter
 
     def tags(self, aim: Aim) -> np.ndarray:
-        """In every picture, as the shutter takes them."""
+        return self.taken(self._figure.tag(self.course), aim)
+
+    def taken(self, points: np.ndarray, aim: Aim) -> np.ndarray:
+        """Where the shutter takes one point of it in each picture."""
         drifts = drift(self.speeds, aim, self.views.row_time)
-        return rolled(self._figure.tag(self.course) - aim.offset, drifts, self.views.middle)
+        return rolled(points - aim.offset, drifts, self.views.middle)
 
     @abstractmethod
     def painter(self, row: int, aim: Aim, beats: float = 0) -> Painter:

@@ -254,21 +254,25 @@ def lay_over(
     `look` is the gain on its own light, its opacity, and the haze added in each channel.
     """
     own, cover = np.float32(look[0]), np.float32(look[1])
+    veils = np.float32(look[2]), np.float32(look[3]), np.float32(look[4])
     colours, lines = canvas.shape[2], canvas.reshape(len(canvas), -1)
     for y in range(height):
         out, source = lines[y0 + y, x0 * colours :], layer[y * stride :]
+        # With the numbers of channels constant, each loop vectorises.
         if colours == 1:
-            veil = np.float32(look[2])
             for x in range(width):
-                out[x] += own * source[2 * x] + (veil - cover * out[x]) * source[2 * x + 1]
-            continue
-        for x in range(width):
-            at = np.uint64(x * channels)
-            alpha = source[at + np.uint64(channels - 1)]
-            if alpha != 0:
+                out[x] += own * source[2 * x] + (veils[0] - cover * out[x]) * source[2 * x + 1]
+        elif channels == 2:
+            for x in range(width):
+                light, alpha = own * source[2 * x], source[2 * x + 1]
                 for k in range(3):
-                    light, to = source[at + np.uint64(k * (channels >> 2))], np.uint64(3 * x + k)
-                    out[to] += own * light + (np.float32(look[2 + k]) - cover * out[to]) * alpha
+                    out[3 * x + k] += light + (veils[k] - cover * out[3 * x + k]) * alpha
+        else:
+            for x in range(width):
+                alpha = source[4 * x + 3]
+                for k in range(3):
+                    light = own * source[4 * x + k]
+                    out[3 * x + k] += light + (veils[k] - cover * out[3 * x + k]) * alpha
 
 
 @compiled()

@@ -11,7 +11,7 @@ from testbed.world.cast import THICK, Actor, Cast
 from testbed.world.flat import Flat
 from testbed.world.layer import Painter
 from testbed.world.spectrum import COLD, Spectrum
-from testbed.world.view import Aim, Views, drift, rolled, through_lens
+from testbed.world.view import STILL, Aim, Views, drift, rolled, through_lens
 
 _CLOUD_RELIEF = 0.4  # the gain on a cloud's own texture
 _BLUR_MARGIN = 12  # px, for shimmer and a sprite's soft edge
@@ -62,7 +62,7 @@ class _Appearance:
         for n, beats in enumerate(self._beats.tolist()):
             own = aim.against(self._places[:, n], self._speeds[:, n]) if self.actor.crowd else aim
             drifts = drift(self.layer.speeds, own, self._views.row_time)
-            gaps = rolled(self.layer.course.xy - own.offset, drifts, self._views.middle) - spots
+            gaps = self.layer.taken(self.layer.course.xy, own) - spots
             near = np.hypot(*gaps.T) < self._reach * (1 + 3 * np.abs(drifts).max(axis=1))
             if len(rows := np.flatnonzero(near & (self.opacity > 0))):
                 here = self.layer.cover(
@@ -86,17 +86,18 @@ class Stage:
         self._haze = 1 - timeline.values("target.contrast", views.times)
         self._appearances = list(self._appearing(cast, fps))
         self.target = next(each for each in self._appearances if each.actor is cast.target)
+        self._painting: tuple[int, Aim, list[tuple[Painter, np.ndarray]]] = -1, STILL, []
 
     def picture(self, row: int, aim: Aim) -> Callable[..., np.ndarray]:
         """`draw(channels, left, top, width, height)`. Its first use projects the solids."""
-        painters: list[tuple[Painter, np.ndarray]] = []
 
         def ideal(channels: int, left: int, top: int, width: int, height: int) -> np.ndarray:
-            if not painters:
+            # Only the latest picture's are kept, as frames may be held long after they are drawn.
+            if self._painting[0] != row or self._painting[1] is not aim:
                 shown = [each for each in self._appearances if each.opacity[row]]
-                painters[:] = [(each.painter(row, aim), each.looks[:, row]) for each in shown]
+                self._painting = row, aim, [(a.painter(row, aim), a.looks[:, row]) for a in shown]
             canvas = self._backdrop.canvas(row, aim, channels, left, top, width, height)
-            for painter, looks in painters:
+            for painter, looks in self._painting[2]:
                 painter(canvas, left, top, looks[channels // 3])
             return canvas
 

@@ -153,7 +153,7 @@ class _SolidLayer(Layer):
         )
         box = math.floor(least_x), math.floor(least_y), math.ceil(most_x) + 1, math.ceil(most_y) + 1
         blur, smear = lens(views.blur.item(row)), paint.streak_weights(*streak.tolist())
-        return partial(_paint, fill, box, blur, smear, views.ripples[row])
+        return partial(_paint, _Patches(fill), box, blur, smear, views.ripples[row])
 
     def cover(self, rows: np.ndarray, aim: Aim, spots: np.ndarray, beats: float = 0) -> np.ndarray:
         return np.isfinite(self._hits(self._aimed(self._poses[rows], rows, aim, beats), spots))
@@ -203,8 +203,38 @@ class _SolidLayer(Layer):
         return 2 ** np.ceil(np.log2(np.clip(body + parts, 1, count))).astype(int), body > 1, poses
 
 
+class _Patches:
+    """Trackers ask for windows that overlap, so only what the last one lacked is rasterised."""
+
+    def __init__(self, fill: Callable[[int, int, np.ndarray], None]) -> None:
+        self._fill = fill
+        self._last: tuple[int, int, np.ndarray] | None = None
+
+    def get(self, left: int, top: int, width: int, height: int, channels: int) -> np.ndarray:
+        patch, missing = np.zeros((height, width, channels), np.float32), [(0, 0, width, height)]
+        if self._last and self._last[2].shape[2] == channels:
+            x, y, last = self._last[0] - left, self._last[1] - top, self._last[2]
+            x0, y0 = max(x, 0), max(y, 0)
+            x1, y1 = min(x + last.shape[1], width), min(y + last.shape[0], height)
+            if x0 < x1 and y0 < y1:
+                patch[y0:y1, x0:x1] = last[y0 - y : y1 - y, x0 - x : x1 - x]
+                missing = [
+                    (0, 0, width, y0),
+                    (0, y1, width, height),
+                    (0, y0, x0, y1),
+                    (x1, y0, width, y1),
+                ]
+        for x0, y0, x1, y1 in missing:
+            if x0 < x1 and y0 < y1:
+                part = np.ascontiguousarray(patch[y0:y1, x0:x1])
+                self._fill(left + x0, top + y0, part)
+                patch[y0:y1, x0:x1] = part
+        self._last = left, top, patch
+        return patch
+
+
 def _paint(
-    fill: Callable[[int, int, np.ndarray], None], box: tuple[int, int, int, int],
+    patches: _Patches, box: tuple[int, int, int, int],
     blur: np.ndarray, smear: np.ndarray, ripple: np.ndarray,
     canvas: np.ndarray, left: int, top: int, look: np.ndarray,
 ) -> None:  # fmt: skip
@@ -219,8 +249,7 @@ def _paint(
         return
     x, y, wide, high = x0 - pad_x, y0 - pad_y, width + 2 * pad_x, height + 2 * pad_y
     channels = colours + 1
-    patch = np.zeros((high + 2 * bend, wide + 2 * bend, channels), np.float32)
-    fill(x - bend, y - bend, patch)
+    patch = patches.get(x - bend, y - bend, wide + 2 * bend, high + 2 * bend, channels)
     if bend:
         patch = paint.resampled(patch, x - bend, y - bend, x, y, wide, high, ripple, NO_DISTORTION)
     soft = paint.blurred(patch.ravel(), wide * channels, channels, blur, smear)
