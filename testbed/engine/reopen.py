@@ -7,6 +7,7 @@ import numpy as np
 from rbfcore.errors import InputError
 from testbed.engine.sequence import open_recording
 from testbed.footage.verify import difference
+from testbed.model.changeable import check_changeable
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
@@ -68,7 +69,7 @@ def _of_the_camera(scenario: Scenario, events: tuple[Event, ...]) -> tuple[Event
     kept = Timeline({}, events).without(keys - ours)
     for changes in (event.details["values"] for event in kept if event.kind == "set"):
         for key in changes:
-            scenario.check_changeable(key)
+            check_changeable(scenario, key)
         scenario.with_settings(changes)
     return kept
 

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from pydantic import ValidationError, field_serializer, field_validator, model_validator
 
 from rbfcore.errors import InputError, unknown_name
-from testbed.effects.declarations import FIXED
 from testbed.effects.users import EffectPart
 from testbed.model.script import ScriptPart
 from testbed.model.settings.base import Settings
@@ -27,7 +26,6 @@ _SCENE = {"target", "background", "camera", "occlusion", "decoy", "clock.frames"
 _ON_FOOTAGE_TOO = {"occlusion.frames", "occlusion.start"} | {
     f"camera.{name}" for name in Camera.model_fields.keys() - Optics.model_fields.keys()
 }
-_SCRIPTED = ("target", "background", "camera", "occlusion", "decoy", "clock")
 _NAMING_PARTS = {
     "script": "a SimPy process of your own, FILE.py:name",
     "effects": "effects of your own, FILE.py:Name,...",
@@ -71,9 +69,8 @@ class Scenario(Settings):
         """Version 1 held the networks' settings under their names, as the keywords do."""
         if not isinstance(data, dict):
             return data
-        data = data | {"version": 2} if (is_first := data.get("version") == 1) else dict(data)
-        if data.get("recording"):
-            data |= _untouched() if is_first else {"camera": _calm_unless_set(data.get("camera"))}
+        data = _for_footage(data) if data.get("recording") else data
+        data = data | {"version": 2} if data.get("version") == 1 else dict(data)
         parts = list(data.get("configured", ()))
         for name in REGISTRY.keys() & data.keys():
             given = data.pop(name)
@@ -141,21 +138,6 @@ class Scenario(Settings):
         settings["script"] = self.script and self.script.spec
         settings["effects"] = ",".join(effect.spec for effect in self.effects) or None
         return settings | _arguments(self._other_parts())
-
-    def check_changeable(self, key: str) -> None:
-        """Refuses a setting that no script can change in mid-run."""
-        owner, _, name = key.partition(".")
-        settings, found = self.world_settings(), self._part(owner)
-        if key not in settings and key not in self.settings():
-            self.with_settings({key: None})  # for its advice on an unknown name
-        if owner in _SCRIPTED:
-            field = type(getattr(self, owner)).model_fields[name]
-            can = isinstance(settings[key], float) and FIXED not in field.metadata
-        else:
-            is_of_effect = found and isinstance(found[1], EffectPart)
-            can = bool(is_of_effect) and isinstance(settings.get(key), int | float)
-        if not can:
-            raise InputError(f"{key} can't change in mid-run")
 
     def parts(self) -> list[Part]:
         """Its trackers, its script and its effects."""
@@ -346,11 +328,13 @@ def _untouched() -> dict[str, Settings]:
     return {"camera": Camera(**CALM_CAMERA), "occlusion": Occlusion()}
 
 
-def _calm_unless_set(camera: Any) -> Any:
-    """The camera's defaults are a scene's. Footage has its own noise and blur already."""
-    if isinstance(camera, Camera):
-        camera = camera.model_dump(exclude_unset=True)
-    return CALM_CAMERA | (camera or {}) if isinstance(camera, dict | None) else camera
+def _for_footage(data: dict[str, Any]) -> dict[str, Any]:
+    """The camera's defaults are a scene's, and in version 1 no effect applied to footage."""
+    if data.get("version") == 1:
+        return data | _untouched()
+    camera = data.get("camera", {})
+    camera = camera.model_dump(exclude_unset=True) if isinstance(camera, Camera) else camera
+    return data | {"camera": CALM_CAMERA | camera} if isinstance(camera, dict) else data
 
 
 def _specs_and_parts(trackers: Iterable[TrackerLike]) -> tuple[tuple[str, ...], list[TrackerPart]]:

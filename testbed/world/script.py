@@ -8,6 +8,7 @@ import simpy
 from pydantic import ValidationError
 
 from rbfcore.errors import InputError, unknown_name
+from testbed.model.changeable import check_changeable
 from testbed.model.scenario import Scenario
 from testbed.model.settings.base import Settings
 from testbed.model.settings.scene import Cloud, Cut, Passer
@@ -32,7 +33,7 @@ class World:
             raise InputError('world.set takes settings by key, such as {"camera.noise": 8}')
         keys = [key if key in self._first else self._scenario.key(key) for key in changes]
         for key in keys:
-            self._scenario.check_changeable(key)
+            check_changeable(self._scenario, key)
         self._scenario = self._scenario.with_settings(changes)
         now = self._scenario.world_settings()
         for key in keys:

@@ -9,7 +9,8 @@ import pytest
 
 from scenarios.catalogue import load
 from scenarios.testing import assert_baseline, assert_tracks
-from testbed import load_run
+from testbed import load_run, score, simulate
+from testbed.experiments.replay import replay_command
 from testbed.footage import open_footage
 
 DUSK = """
@@ -125,3 +126,12 @@ def test_assertions_hold_it_to_limits_and_their_command_replays_a_failure(comman
     assert_baseline(tracker, scenario, "base.json", seeds=1, update=True)
     with pytest.raises(AssertionError, match="made with script=dusk, not none"):
         assert_baseline(tracker, scenario, "base.json", seeds=1, settings={"script": None})
+
+
+def test_a_replay_names_another_script_with_all_that_it_needs(command):
+    Path("dawn.py").write_text(DUSK.replace("noise=12.0", "noise=1.0").replace("dusk", "dawn"))
+    changes = {"script": "dawn.py:dawn", "script.noise": 12, "effects": None}
+    scenario = load("dusk.py").with_trackers("rbf").with_settings(changes)
+    replay = replay_command(scenario, 2, load("dusk.py")).removeprefix("rbftrack")
+    found = json.loads(command(f"{replay} --json").out)
+    assert found["trackers"]["rbf"]["mean"] == score(simulate(scenario, 2), "rbf").mean
