@@ -58,7 +58,13 @@ class CloseUp:
 
 def positions(run: Run) -> dict[str, np.ndarray]:
     """Each track's answer as it stood at each frame's time, which is what its error is of."""
-    return {name: errors(run, name).xy for name in run.tracks}
+    return {name: in_shown_picture(run, name, errors(run, name).xy) for name in run.tracks}
+
+
+def in_shown_picture(run: Run, name: str, xy: np.ndarray) -> np.ndarray:
+    """Where trackers steer cameras of their own, the first one's is shown."""
+    view = run.tracks[name].view
+    return xy + view.pointing - run.pointing if view else xy
 
 
 def close_ups(run: Run) -> list[CloseUp]:

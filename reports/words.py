@@ -66,11 +66,15 @@ def verdict(run: Run, name: str, score: Score) -> str:
     onset = score.onset if against_oracle else score.drift_onset
     point = run.scenario.recording and run.scenario.recording.point
     leader = "the oracle" if against_oracle else point or "the tag"
+    if onset.frame is not None and onset.frame == score.left_view:
+        return f"{name} lets the tag leave the picture at {_onset_moment(run, onset.frame)}."
     if onset.frame is not None:
         later = _afterwards(run, name, onset.frame)
         if 2 * (score.processed_mean or math.inf) < (score.mean or 0):
             later = "mostly lags behind it"
-        return f"{name} follows {leader} until {_onset_moment(run, onset.frame)}, and {later}."
+        sentence = f"{name} follows {leader} until {_onset_moment(run, onset.frame)}, and {later}."
+        gone = score.left_view
+        return sentence + (f" The tag leaves its picture at {moment(run, gone)}." if gone else "")
     average = "has no position" if score.mean is None else f"is {pixels(score.mean)} px off"
     if not onset.known:
         figure = f"; it {average} on average" if score.mean is not None else ""

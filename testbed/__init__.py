@@ -11,6 +11,7 @@ from testbed.measures.error import divergence, errors, score, scores
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
 from testbed.model.settings.camera import Camera
+from testbed.model.settings.mount import Mount
 from testbed.model.settings.protocol import Clock, Marks, OnsetRule
 from testbed.model.settings.recording import Recording
 from testbed.model.settings.scene import Background, Decoy, Occlusion, Target
@@ -22,6 +23,7 @@ __all__ = [
     "Clock",
     "Decoy",
     "Marks",
+    "Mount",
     "Occlusion",
     "OnsetRule",
     "OracleSettings",

@@ -1,5 +1,6 @@
 """A run as plots: the path in the picture, and panels over the frames."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,12 +9,13 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from reports.display import colours, label
+from reports.display import colours, in_shown_picture, label
 from reports.events import MOST_NAMED, placed_events
 from reports.figures.style import ALARM, FAINT, INK, spaced, thinned
 from reports.tracks import reviews
 from reports.words import subtitle
 from testbed.measures.error import ERROR_CAP, divergence, errors, scores
+from testbed.measures.pointing import pointing
 from testbed.model.event_words import event_noun
 from testbed.model.run import Run
 from testbed.model.track import Status
@@ -48,7 +50,7 @@ def draw_path(axes: Axes, run: Run) -> None:
         axes.plot(*path[:: len(path) // _PATH_POINTS + 1].T, color=INK, lw=3.5, alpha=0.22)
     for name, colour in colours(run.tracks).items():
         track = run.tracks[name]
-        path = track.xy[track.status != Status.MISSED][::stride]
+        path = in_shown_picture(run, name, track.xy)[track.status != Status.MISSED][::stride]
         axes.plot(*path.T, color=colour, linewidth=1)
         axes.plot(*path[~np.isnan(path[:, 0])][:1].T, "o", color=colour, markersize=4)
     axes.set(title="Path in the picture, starting at the dot", xlabel="x, px", ylabel="y, px")
@@ -60,13 +62,18 @@ def draw_panels(figure: FigureBase, run: Run) -> list[Axes]:
     """Panels over one axis of frames, with their key below."""
     scored = run.has_reference
     count = (2 if ORACLE in run.tracks and len(run.tracks) > 1 else 1) if scored else 3
+    count += run.scenario.is_steered
     apart = {"hspace": 0.1}  # or a title would touch the plot above it
     panels = list(figure.subplots(count, sharex=True, squeeze=False, gridspec_kw=apart)[:, 0])
     first, last = run.frames[[0, -1]].tolist()
     panels[-1].set(xlabel="frame", xlim=(first, max(last, first + 1)))
     panels[-1].xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     key = {label(name, 24): Line2D([], [], color=c) for name, c in colours(run.tracks).items()}
-    others = _draw_errors(panels, run) if scored else _draw_track(panels, run)
+    if run.scenario.is_steered:
+        others = _draw_errors(panels[:-1], run)
+        _draw_pointing(panels[-1], run)
+    else:
+        others = _draw_errors(panels, run) if scored else _draw_track(panels, run)
     others |= _draw_script(panels, run)
     entries = [*key.items(), *others.items()]
     names, handles = zip(*entries, strict=True)
@@ -86,7 +93,7 @@ def _draw_errors(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
         top, beyond = max(ERROR_CAP, 2 * run.scenario.onset.threshold), False
         for lane, name in enumerate(names):
             each = errors(run, name)
-            rows = each.scored | run.hidden
+            rows = each.scored | run.seen_by(name).hidden
             values = (each.error if own else divergence(run, name))[rows]
             beyond |= bool((values > top).any())
             values = np.minimum(values, top)
@@ -110,6 +117,17 @@ def _draw_errors(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:
     if run.hidden.any():
         key["hidden"] = Line2D([], [], color=_HIDDEN, linewidth=7, solid_capstyle="butt")
     return key
+
+
+def _draw_pointing(axes: Axes, run: Run) -> None:
+    top = math.hypot(*run.shape or ())
+    for lane, (name, colour) in enumerate(colours(run.tracks).items()):
+        if found := pointing(run, name):
+            axes.plot(*thinned(run.frames, np.minimum(found.error, top)), color=colour)
+            for frame in run.frames[~found.in_view][:1].tolist():
+                _flag(axes, run, frame, lane, "leaves the picture", colour)
+    cut = f" (drawn up to {top:.0f} px)" * bool(axes.dataLim.y1 >= top)
+    axes.set(title=f"Pointing: the tag from the centre{cut}", ylabel="px", ylim=(0, None))
 
 
 def _draw_track(panels: Sequence[Axes], run: Run) -> dict[str, Line2D]:

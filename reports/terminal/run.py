@@ -38,6 +38,8 @@ def run_tables(run: Run, found: dict[str, Score], details: bool) -> Iterator[Tab
     yield _accuracy(found)
     if any(score.missed or (score.latency or 0) > 1e-9 for score in found.values()):
         yield _timing(found)
+    if run.scenario.is_steered:
+        yield _pointing(found)
     if details:
         yield _details(found)
 
@@ -67,7 +69,7 @@ def plots(
         high = max(math.ceil(top), threshold) if top > threshold / 2 else round_up(max(top, 0.01))
         births = [n.frame for n in run.tracks[name].neurons or [] if not n.marked]
         kinds = [
-            (run.frames[run.hidden].tolist(), "~", "dim", "hidden"),
+            (run.frames[run.seen_by(name).hidden].tolist(), "~", "dim", "hidden"),
             (frames[np.isnan(values)].tolist(), "x", "red", "lost"),
             (births, "+", colour, "neuron born"),
             ([] if onset is None else [onset], "▲", "bold red", "onset"),
@@ -139,6 +141,16 @@ def _timing(found: dict[str, Score]) -> Table:
             [name, f"{1000 * (score.latency or 0):.1f}", score.missed, pixels(score.processed_mean)]
             for name, score in found.items()
             if name != ORACLE
+        ),
+    )
+
+
+def _pointing(found: dict[str, Score]) -> Table:
+    return table(
+        ["mount", "pointing error, px", "in view", "tag leaves the picture"],
+        (
+            [name, pixels(score.pointing), f"{score.in_view or 0:.0%}", score.left_view or "never"]
+            for name, score in found.items()
         ),
     )
 

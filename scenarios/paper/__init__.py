@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from rbfcore.errors import InputError
 from reports.words import count
 from scenarios.catalogue import load
 from scenarios.paper.claims import judge
@@ -27,6 +28,8 @@ def repeat_paper(
 ) -> Findings:
     """`scenario` stands in for the paper's aircraft, and may be a recording."""
     scenario = scenario or load("aircraft")
+    if scenario.is_steered:
+        raise InputError("the paper's camera is not steered: set mount.gain=0 and controller=none")
     seeds = seeds or default_seeds(scenario)
     by_seed = {}
     with Workers(jobs) as workers:

@@ -19,12 +19,7 @@ _GIVEN = ("time", "rng", "frame")
 class EffectPart(Part, frozen=True):
     kind = "effect"
     supplied = ("image", *_GIVEN)
-
-    def check(self) -> None:
-        """Loads it, and refuses what cannot run."""
-        code = self.load()
-        if isinstance(code, type) and not hasattr(code, "apply"):
-            raise InputError(f"{self.name} is no effect: it needs apply(image, time, rng)")
+    method = "apply(image, time, rng)"
 
 
 class UsersEffect(Effect):

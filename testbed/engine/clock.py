@@ -9,6 +9,7 @@ from typing import Any
 
 import simpy
 
+from testbed.engine.mount import Servo
 from testbed.engine.runner import Runner
 from testbed.model.settings.protocol import Clock
 from testbed.model.source import Frame
@@ -115,9 +116,13 @@ class Playback:
     """One camera's time. Each `play` goes on from where the last one ended."""
 
     def __init__(
-        self, clock: Clock = PERFECT, seed: int = 0, timeline: Timeline = UNSCRIPTED
+        self,
+        clock: Clock = PERFECT,
+        seed: int = 0,
+        timeline: Timeline = UNSCRIPTED,
+        servo: Servo | None = None,
     ) -> None:
-        self.deliveries = Deliveries()
+        self.deliveries, self.servo = Deliveries(), servo
         self._timing, self._env = _Timing(clock, timeline), simpy.Environment()
         self._jitter = stream(seed, "jitter") if self._timing.ever("jitter") else None
         self._drops = stream(seed, "drops") if self._timing.ever("drops") else None
@@ -132,6 +137,7 @@ class Playback:
         jitter, drops = self._jitter, self._drops
         instant = [each for each in runners if not (timing.takes_time and each.takes_time)]
         processors = [_Processor(env, each, timing) for each in runners if each not in instant]
+        yield from self._point_for_the_next_frame()
         for row, frame in enumerate(frames, len(log)):
             time = frame.time
             delay = abs(jitter.normal(0, timing.value("jitter", time))) if jitter and row else 0.0
@@ -148,3 +154,13 @@ class Playback:
             log.frames.append(frame.number)
             log.times.append(frame.time)
             log.arrivals.append(math.nan if dropped else env.now)
+            if self.servo and runners and frame.second_field is None:
+                yield from self._point_for_the_next_frame()
+
+    def _point_for_the_next_frame(self) -> Process:
+        """It is taken only at its time, when all commands that it can show have landed."""
+        if (servo := self.servo) and self.deliveries:
+            number = self.deliveries.frames[-1] + 1
+            if servo.pointed < number < len(servo.pointing):
+                yield self._env.timeout(max(number * servo.period - self._env.now, 0))
+                servo.turn(number)

@@ -43,6 +43,11 @@ def export_scene(
     video, reference, inputs = Path(video), Path(reference), scenario.inputs()
     if scenario.recording:
         raise InputError(f"{scenario.name} is a recording: only a synthetic scene is exported")
+    if scenario.is_steered:
+        raise InputError(
+            "a steered camera's frames depend on the tracker: see them with rbftrack run "
+            "--overlay, or set mount.gain=0 and controller=none"
+        )
     if not 0 <= crf <= 51:
         raise InputError(f"crf runs from 0, which is lossless, to 51, and cannot be {crf:g}")
     interlace = scenario.camera.interlace

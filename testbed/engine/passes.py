@@ -16,6 +16,7 @@ from rbfcore.tracker import NetworkTracker, Neuron, Point
 from testbed.engine.clock import Deliveries, Playback
 from testbed.engine.frames import FrameCache, History, Progress, by_field, counted, in_range
 from testbed.engine.joining import UNCERTAINTY, carry_pose, join_passes
+from testbed.engine.mount import Servo
 from testbed.engine.runner import COLUMNS, Mark, Runner
 from testbed.model.reference import Reference
 from testbed.model.run import Run
@@ -58,13 +59,17 @@ def follow(
     timeout: float | None = None,
     keep_going: bool = False,
     timeline: Timeline = UNSCRIPTED,
+    servo: Servo | None = None,
+    lessons_from: Source | None = None,
 ) -> Run:
     """A run with a track for each assignment, over those of `frames` that exist.
 
     With a `timeout`, users' trackers run in processes of their own. With `keep_going`, a tracker
     that fails has that in its track, and the others go on. `reference` is only put in the run.
+    A `servo` points the camera by the answers, and the lessons are then from another source.
     """
-    engine = _Engine(source, Playback(scenario.clock, seed, timeline), timeout, keep_going)
+    playback = Playback(scenario.clock, seed, timeline, servo)
+    engine = _Engine(source, lessons_from or source, playback, timeout, keep_going)
     passes = {name: _Passes(engine, each) for name, each in assignments.items()}
     cause = None
     try:
@@ -74,7 +79,7 @@ def follow(
         if not any(each.forward for each in passes.values()):
             raise
         cause = error
-    log = engine.playback.deliveries
+    log = playback.deliveries
     tracks = {name: each.track(log) for name, each in passes.items()}
     run = _by_frame(scenario, seed, source, frames, log, tracks, reference)
     run.events = timeline.events
@@ -85,10 +90,15 @@ def follow(
 
 class _Engine:
     def __init__(
-        self, source: Source, playback: Playback, timeout: float | None, keep_going: bool
+        self,
+        source: Source,
+        lessons: Source,
+        playback: Playback,
+        timeout: float | None,
+        keep_going: bool,
     ) -> None:
         self.playback, self.keep_going = playback, keep_going
-        self._source, self._timeout = source, timeout
+        self._source, self._lessons, self._timeout = source, lessons, timeout
 
     def build(self, tracker: TrackerPart) -> Built:
         return build_tracker(tracker, self._source.pixel_aspect, self._timeout)
@@ -108,7 +118,7 @@ class _Engine:
             colour = any(getattr(self.build(each), "colour", False) for each in trackers)
         history = History(self._source, first, colour)
         taught = sorted({number for each in everyone for number in each.taught})
-        self.marked_frames = FrameCache(self._source, taught, first, colour)
+        self.marked_frames = FrameCache(self._lessons, taught, first, colour)
         fields = by_field(history.recording(coming, max(marked)))
 
         reached: list[Frame] = []
@@ -175,7 +185,11 @@ class _Passes:
         following = {number: marks[number] for number in self.visible[done : done + 1]}
         ahead = self.assignment.lessons or following
         frames = ((self._engine.marked_frames.get(n), point) for n, point in ahead.items())
-        self._start(self.forward[-1], ((f, point) for f, point in frames if f and point))
+        runner = self.forward[-1]
+        self._start(runner, ((f, point) for f, point in frames if f and point))
+        if servo := self._engine.playback.servo:
+            runner.listener = servo.answer
+            servo.answer(*runner.mark[1], runner.mark[0].time)
 
     def _start(self, runner: Runner, lessons: Iterable[Mark]) -> None:
         runner.raises = not self._engine.keep_going

@@ -30,12 +30,14 @@ def footage_of(run: Run, video: Path | str | None = None) -> Source | None:
         own = None if run.from_file else scenario.recording.video
         return _refilmed(run, _fitting(run, own)) if own else None
     if not run.from_file:
-        return open_scene(scenario, run.seed, timeline=_timeline(scenario, run.events))
+        return open_scene(scenario, run.seed, run.pointing, _timeline(scenario, run.events))
     if scenario.script or scenario.effects:
         return None  # no code is run
     if scenario.files():
         return None
-    scene = open_scene(scenario, run.seed)
+    if run.pointing is not None and len(run.pointing) != scenario.clock.frames:
+        return None
+    scene = open_scene(scenario.model_copy(update={"controller": None}), run.seed, run.pointing)
     # Another release may fly the same seed differently.
     truth, _ = scene.truth.at(run.frames)
     return scene if np.allclose(truth, run.reference, atol=1e-3, equal_nan=True) else None

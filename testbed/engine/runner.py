@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from collections.abc import Container, Iterable
+from collections.abc import Callable, Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from time import perf_counter
@@ -32,6 +32,7 @@ class Runner:
         self.seconds = 0.0  # inside the tracker's updates
         self.failure: InputError | None = None
         self.raises = True  # or else a failure only ends its answers
+        self.listener: Callable[[float, float, float], None] | None = None  # gets x, y and when
         self._hidden = hidden
         self._tracker: Built | None = None
         self._is_ours = self._colour = self._counts_fields = False
@@ -78,6 +79,9 @@ class Runner:
     def publish(self, time: float) -> None:
         """Answers come out in the order in which they were computed."""
         self._ready.append(time)
+        if self.listener and not self.failure:
+            at = COLUMNS * (len(self._ready) - 1)
+            self.listener(self._estimates[at], self._estimates[at + 1], time)
 
     def fail(self, error: InputError) -> None:
         self.failure = error

@@ -1,6 +1,7 @@
 """From a scenario and a seed to a run of its trackers beside the oracle."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from rbfcore.tracker import Point
 from testbed.engine.frames import Progress
 from testbed.engine.passes import Assignment, BrokenOff, follow
 from testbed.engine.sequence import AnnotatedSequence, open_scenario
+from testbed.engine.steering import on_ideal_mount, steer
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
@@ -50,6 +52,8 @@ def run_trackers(
     `trackers` run beside the scenario's, or in the place of those with their names. `marks`
     stand in place of the first click.
     """
+    if scenario.is_steered:
+        sequence = on_ideal_mount(scenario, seed, sequence)
     source, reference = sequence.source, sequence.reference
     if scenario.clock.service and not source.timed:
         raise InputError("these frames have no times, so a service time needs --fps")
@@ -67,12 +71,17 @@ def run_trackers(
     roster = scenario.roster() | dict(trackers or {})
     roster[ORACLE] = roster.pop(ORACLE)  # last, in every report
     assignments = {name: assign(tracker) for name, tracker in roster.items()}
+    play = partial(
+        follow, scenario, seed, frames=sequence.numbers, timeout=timeout, keep_going=keep_going,
+        timeline=sequence.timeline,
+    )  # fmt: skip
     try:
-        run = follow(
-            scenario, seed, source, sequence.numbers, assignments,
-            reference=reference, progress=progress, timeout=timeout, keep_going=keep_going,
-            timeline=sequence.timeline,
-        )  # fmt: skip
+        if scenario.is_steered:
+            run = steer(scenario, seed, sequence, assignments, play, progress)
+        else:
+            run = play(
+                source=source, assignments=assignments, reference=reference, progress=progress
+            )
     except BrokenOff as broken:
         raise broken.cause from broken.cause.__cause__
     for name, assignment in assignments.items():

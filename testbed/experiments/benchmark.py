@@ -18,6 +18,7 @@ from testbed.measures.holding import Holding, holding
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
+from testbed.model.settings.mount import Mount
 from testbed.model.settings.protocol import Clock
 from testbed.model.source import Frame, Source
 from testbed.model.track import Status
@@ -53,9 +54,9 @@ class Result:
 
 
 def benchmark(scenario: Scenario, seed: int, protocol: Protocol) -> dict[str, Result]:
-    """The clock is made perfect, since latency would hide what the trackers can do."""
+    """The clock is made perfect and the camera fixed, or they would hide what trackers can do."""
     perfect = Clock(frames=scenario.clock.frames, fps=scenario.clock.fps)
-    scenario = scenario.model_copy(update={"clock": perfect})
+    scenario = scenario.model_copy(update={"clock": perfect, "mount": Mount(), "controller": None})
     with opened(scenario, seed, protocol) as sequence:
         play = partial(run_trackers, scenario, seed, timeout=protocol.timeout, keep_going=True)
         # A few frames first, so that loading their code is not in the trackers' times.

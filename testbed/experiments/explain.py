@@ -33,6 +33,9 @@ CAUSES: dict[str, dict[str, object]] = {
     "mark scatter": {"marks.scatter": 0},
     "click scatter": {"marks.click": None},
     "latency": {"clock.service": 0, "clock.jitter": 0},
+    "the mount's delay": {"mount.delay": 0},
+    "the mount's limits": {"mount.max_rate": None, "mount.max_acceleration": None},
+    "steering": {"mount.gain": 0, "controller": None},
     "dropped frames": {"clock.drops": 0},
 }
 _LEAVING = {"leaving the picture": {"target.roam": Target().roam}}
@@ -110,7 +113,8 @@ def explain(
             diagnoses[name].causes.append(compare(cause, replayed, name))
     for name in diverged:
         diagnoses[name].causes.sort(key=lambda replay: -replay.effect)
-    if "rbf" in diverged and (diagnoses["rbf"].score.neurons or 0) > 1:
+    # A steered run has no one truth to be guided by, as that follows from its answers.
+    if "rbf" in diverged and (diagnoses["rbf"].score.neurons or 0) > 1 and not scenario.is_steered:
         guided = compare("misplaced learning", replay_with_true_births(scenario, seed), "rbf")
         diagnoses["rbf"] = replace(diagnoses["rbf"], true_births=guided)
     return Explanation(run, diagnoses)

@@ -17,12 +17,12 @@ from testbed.io.writing import writing
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
 from testbed.model.timeline import MAX_EVENTS, Event, Ramp, Spell
-from testbed.model.track import Status, Track
+from testbed.model.track import Status, Track, View
 
 FORMAT, VERSION = "rbftrack run", 2
 MAX_UNPACKED = 2**30  # bytes: ten points over two million frames
 MAX_HEADER = 64 * 2**20  # bytes of JSON, which swells when it is parsed
-_HEADER, _FIELD = "run.json", "second_field/"
+_HEADER, _FIELD, _VIEW = "run.json", "second_field/", "view/"
 _LARGEST = 1e15  # far beyond any frame, time or position; statistics overflow on much more
 
 # Each array's kind of number, and its shape after the axis of frames.
@@ -35,6 +35,7 @@ _TRACK_ARRAYS: Layout = {
     "status": ("u", ()), "xy": ("f", (2,)), "uncertainty": ("f", ()),
     "angle": ("f", ()), "scale": ("f", ()), "ready": ("f", ()),
 }  # fmt: skip
+_VIEW_ARRAYS: Layout = {"pointing": ("f", (2,)), "tag": ("f", (2,)), "hidden": ("b", ())}
 
 
 class _NeuronEntry(BaseModel, from_attributes=True, allow_inf_nan=False):
@@ -93,6 +94,8 @@ def save_run(run: Run, path: Path | str, *, force: bool = False) -> None:
             (f"track{index}/{_FIELD}", track.second_field),
         ):
             arrays |= {folder + name: getattr(each, name) for name in _TRACK_ARRAYS if each}
+        if track.view:
+            arrays |= {f"track{index}/{_VIEW}{n}": a for n, a in track.view._asdict().items()}
         for born, neuron in enumerate(track.neurons or []):
             arrays[f"track{index}/neuron{born}"] = neuron.patch
     entries = [vars(track) | {"name": name} for name, track in run.tracks.items()]
@@ -164,6 +167,8 @@ def _read_run(archive: Archive, header: _Header) -> Run:
         track.seconds, track.failure = entry.seconds, entry.failure
         if entry.neurons is not None:
             track.neurons = _read_neurons(archive, folder, entry.neurons)
+        if header.scenario.is_steered:
+            track.view = View(**_read_arrays(archive, folder + _VIEW, _VIEW_ARRAYS, len(frames)))
         if interlaced:
             track.second_field = _read_track(archive, folder + _FIELD, len(frames))
     return Run(

@@ -1,12 +1,13 @@
 """What a run says about each tracker. docs/method.md defines every measure."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from testbed.measures.onset import Onset, find_onset
+from testbed.measures.pointing import Pointing, pointing
 from testbed.model.run import Run
 from testbed.model.track import Status, Track
 from testbed.trackers.registry import ORACLE
@@ -54,6 +55,9 @@ class Score:
     processed_mean: float | None  # on the frames it processed, as if it took no time
     latency: float | None
     missed: int
+    pointing: float | None = None  # with a steered mount: the tag's RMS distance from the centre,
+    in_view: float | None = None  # the share of frames that have it in the picture,
+    left_view: int | None = None  # and the first that has not
 
     def as_json(self) -> dict[str, Any]:
         """Flat. An onset is its frame, and beside it stands the frame at which it was censored."""
@@ -71,7 +75,7 @@ def takes_time(run: Run, track: Track) -> bool:
 
 
 def errors(run: Run, name: str) -> Errors:
-    track = run.tracks[name]
+    run, track = run.seen_by(name), run.tracks[name]
     scored = ~np.isnan(run.reference[:, 0] + run.arrivals) & (track.status != Status.MARKED)
     if takes_time(run, track):
         answered = np.flatnonzero(track.status != Status.MISSED)
@@ -91,14 +95,14 @@ def divergence(run: Run, name: str) -> np.ndarray:
 
 def oracle_failure(run: Run) -> int | None:
     """The first frame at which the oracle was lost, or began to stay beyond its cap."""
-    oracle, rule = errors(run, ORACLE), run.scenario.onset
+    run, oracle, rule = run.seen_by(ORACLE), errors(run, ORACLE), run.scenario.onset
     lost = run.frames[oracle.scored & np.isnan(oracle.error)][:1].tolist()
     astray = find_onset(run.frames, oracle.scored, oracle.error > rule.oracle_cap, run.hidden, rule)
     return min([*lost, *([] if astray.frame is None else [astray.frame])], default=None)
 
 
 def score(run: Run, name: str) -> Score:
-    track, found = run.tracks[name], errors(run, name)
+    run, track, found = run.seen_by(name), run.tracks[name], errors(run, name)
     error = found.error[found.scored]
     placed = ~np.isnan(error)
     offsets = found.offset[found.scored][placed]
@@ -111,7 +115,7 @@ def score(run: Run, name: str) -> Score:
     lost = int((is_lost & found.scored).sum())
     judged = found.scored | (run.hidden & ~np.isnan(run.arrivals))
     own_error = np.abs(track.xy - run.reference).sum(axis=1)
-    return Score(
+    tracking = Score(
         mean=_mean(error[placed]),
         std=float(error[placed].std()) if placed.any() else None,
         max=float(error[placed].max()) if placed.any() else None,
@@ -136,10 +140,30 @@ def score(run: Run, name: str) -> Score:
         latency=_mean((track.ready - run.times)[1:][processed[1:]]),
         missed=int((~processed & ~np.isnan(run.arrivals)).sum()),
     )
+    steered = pointing(run, name)
+    return _with_pointing(tracking, steered, run.frames, name) if steered else tracking
 
 
 def scores(run: Run) -> dict[str, Score]:
     return {name: score(run, name) for name in run.tracks}
+
+
+def _with_pointing(score: Score, steered: Pointing, frames: np.ndarray, name: str) -> Score:
+    """A run in which the tag leaves the picture is broken from then on, if not before."""
+    left = next(iter(frames[~steered.in_view][:1].tolist()), None)
+
+    def at_latest(onset: Onset) -> Onset:
+        return onset if left is None else Onset(min(left, onset.frame or left))
+
+    return replace(
+        score,
+        pointing=_rms(steered.error),
+        in_view=float(steered.in_view.mean()),
+        left_view=left,
+        continuous=score.continuous and left is None,
+        onset=score.onset if name == ORACLE else at_latest(score.onset),
+        drift_onset=at_latest(score.drift_onset),
+    )
 
 
 def _oracle_allowance(run: Run) -> np.ndarray:

@@ -36,7 +36,7 @@ def lineage(run: Run, name: str) -> Lineage | None:
     neurons = run.tracks[name].neurons
     if neurons is None:
         return None
-    tags = dict(zip(run.frames.tolist(), run.reference, strict=True))
+    tags = dict(zip(run.frames.tolist(), run.seen_by(name).reference, strict=True))
     unknown = np.full(2, np.nan)
     offsets = [(neuron.x, neuron.y) - tags.get(neuron.frame, unknown) for neuron in neurons]
     votes = sum(neuron.votes for neuron in neurons) or 1.0

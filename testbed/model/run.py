@@ -1,6 +1,6 @@
 """A finished run: plain data, from which every measure and report is drawn."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -35,3 +35,16 @@ class Run:
     @property
     def has_reference(self) -> bool:
         return bool(self.hidden.any() or not np.isnan(self.reference).all())
+
+    def seen_by(self, name: str) -> "Run":
+        """The run with the reference of one track's pictures, which differs if it steered."""
+        if (view := self.tracks[name].view) is None:
+            return self
+        reference = np.where(view.hidden[:, None], np.nan, view.tag)
+        return replace(self, reference=reference, hidden=view.hidden)
+
+    @property
+    def pointing(self) -> np.ndarray | None:
+        """Of the steered camera whose pictures `reference` is in: the first track's."""
+        view = next(iter(self.tracks.values())).view
+        return view.pointing if view else None

@@ -9,9 +9,10 @@ from pydantic import ValidationError, field_serializer, field_validator, model_v
 
 from rbfcore.errors import InputError, unknown_name
 from testbed.effects.users import EffectPart
-from testbed.model.script import ScriptPart
+from testbed.model.directing import ControllerPart, ScriptPart
 from testbed.model.settings.base import Settings
 from testbed.model.settings.camera import CALM_CAMERA, Camera
+from testbed.model.settings.mount import Mount
 from testbed.model.settings.optics import Optics
 from testbed.model.settings.protocol import Clock, Marks, OnsetRule
 from testbed.model.settings.recording import Recording
@@ -22,14 +23,17 @@ from testbed.trackers.registry import ORACLE, REGISTRY, TrackerPart, by_spec
 
 TrackerLike = str | Code | TrackerPart  # a spec as for --tracker, a class, a function or a partial
 
-_SCENE = {"target", "background", "camera", "occlusion", "decoy", "clock.frames", "clock.fps"}
+_SCENE = {"target", "background", "camera", "occlusion", "decoy", "mount"}
+_SCENE |= {"clock.frames", "clock.fps"}
 _ON_FOOTAGE_TOO = {"occlusion.frames", "occlusion.start"} | {
     f"camera.{name}" for name in Camera.model_fields.keys() - Optics.model_fields.keys()
 }
 _NAMING_PARTS = {
     "script": "a SimPy process of your own, FILE.py:name",
     "effects": "effects of your own, FILE.py:Name,...",
+    "controller": "your own control of the mount, FILE.py:Name",
 }
+_SINGLE = {"script": ScriptPart, "controller": ControllerPart}
 
 
 class Scenario(Settings):
@@ -47,6 +51,8 @@ class Scenario(Settings):
     decoy: Decoy = Decoy()
     script: ScriptPart | None = None
     effects: tuple[EffectPart, ...] = ()
+    mount: Mount = Mount()
+    controller: ControllerPart | None = None
     recording: Recording | None = None
     marks: Marks = Marks()
     clock: Clock = Clock()
@@ -105,6 +111,11 @@ class Scenario(Settings):
         """A stored scenario must not change when a default does."""
         return self._tracker_parts()
 
+    @property
+    def is_steered(self) -> bool:
+        """Whether the trackers' answers point the camera."""
+        return not self.recording and bool(self.mount.gain or self.controller)
+
     def tracker(self, spec: str) -> TrackerPart:
         """The tracker of this spec, as it is set up here. No user's code is run."""
         return next((part for part in self.configured if part.spec == spec), None) or by_spec(spec)
@@ -137,10 +148,12 @@ class Scenario(Settings):
         }
         settings["script"] = self.script and self.script.spec
         settings["effects"] = ",".join(effect.spec for effect in self.effects) or None
+        if not self.recording:
+            settings["controller"] = self.controller and self.controller.spec
         return settings | _arguments(self._other_parts())
 
     def parts(self) -> list[Part]:
-        """Its trackers, its script and its effects."""
+        """Its trackers, script, effects and controller."""
         return [*self._tracker_parts(), *self._other_parts().values()]
 
     def resolved(self) -> Self:
@@ -152,7 +165,7 @@ class Scenario(Settings):
 
     def with_world_resolved(self) -> Self:
         """`resolved`, but for the trackers."""
-        for part in filter(None, (self.script, *self.effects)):
+        for part in self._other_parts().values():
             part.check()
         parts = {name: part.resolved() for name, part in self._other_parts().items()}
         return self._with_parts(parts) if parts else self
@@ -249,7 +262,7 @@ class Scenario(Settings):
         return {key: value for key, value in ours if key not in theirs or theirs[key] != value}
 
     def _naming(self, changes: Mapping[str, Any]) -> Self:
-        """With another script or other effects. One that it has already keeps its arguments."""
+        """With another script, controller or effects. One that it has keeps its arguments."""
         held = {part.with_absolute_path().spec: part for part in self._other_parts().values()}
 
         def part(kind: type[Part], given: Any) -> Part:
@@ -260,8 +273,10 @@ class Scenario(Settings):
         update: dict[str, Any] = {}
         for key, value in changes.items():
             value = None if isinstance(value, str) and folded(value) in ("", "none") else value
-            if folded(key) == "script":
-                update["script"] = value and part(ScriptPart, value)
+            if folded(key) == "controller" and self.recording and value:
+                raise self._unknown_setting("controller")
+            if kind := _SINGLE.get(folded(key)):
+                update[kind.kind] = value and part(kind, value)
                 continue
             if isinstance(value, str):  # a file's name may hold a comma, and a class's can't
                 value = re.findall(r"(.+?:\w+|.+)(?:,|$)", value)
@@ -315,8 +330,8 @@ class Scenario(Settings):
     def _unknown_setting(self, key: str) -> InputError:
         if self.recording and key in Scenario().settings():
             return InputError(f"{key} sets a synthetic scene, and has no effect on a recording")
-        if key.startswith("script.") and not self.script:
-            return InputError(f"{key} needs a script, and this scenario has none")
+        if (owner := key.partition(".")[0]) in _SINGLE and not getattr(self, owner):
+            return InputError(f"{key} needs a {owner}, and this scenario has none")
         known = self.resolved().settings()
         if same_name := [name for name in known if name.endswith(f".{key}")]:
             return InputError(f"unknown setting '{key}': did you mean {' or '.join(same_name)}?")

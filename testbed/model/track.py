@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -19,6 +19,14 @@ class Status(IntEnum):
     HIDDEN = 4  # it was told that the tag can't be seen
 
 
+class View(NamedTuple):
+    """The truth in the pictures of a camera that one tracker steered, by frame."""
+
+    pointing: np.ndarray  # (n, 2): the pixels by which the camera was turned
+    tag: np.ndarray  # (n, 2), even where it is hidden or outside the picture
+    hidden: np.ndarray
+
+
 @dataclass(eq=False)
 class Track:
     """Every array has a row for each frame of the run. NaN stands where there is no value."""
@@ -33,6 +41,7 @@ class Track:
     seconds: float = 0.0  # wall time spent in `update`
     failure: str | None = None  # why the tracker gave no more answers, if it broke down
     second_field: "Track | None" = None  # of interlaced video: the answers at `Run.field_times`
+    view: View | None = None  # with a steered mount; its positions are in those pictures
 
     @classmethod
     def from_estimates(

@@ -41,6 +41,8 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
     kind: ClassVar[str] = "part"  # what messages call it
     registry: ClassVar[Mapping[str, str]] = {}  # our own by name, each as "module:Class"
     supplied: ClassVar[tuple[str, ...]] = ()  # arguments that we pass, which are no settings
+    method: ClassVar[str] = ""  # that a class must have, with its parameters
+    is_single: ClassVar[bool] = False  # a scenario has one at most, so its kind begins its keys
 
     spec: str  # as the command line names it: a registered name, or FILE.py:Name
     arguments: dict[str, Any] = {}
@@ -130,8 +132,13 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
 
     @property
     def name(self) -> str:
-        """What reports call it, and what the keys of its settings begin with."""
+        """What reports call it."""
         return self.spec.rpartition(":")[2]
+
+    @property
+    def prefix(self) -> str:
+        """What the keys of its settings begin with."""
+        return self.kind if self.is_single else self.name
 
     @property
     def is_registered(self) -> bool:
@@ -161,6 +168,12 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
             raise unknown_name("class", self.name, found, f"{self.file} has no such class")
         return found[self.name]
 
+    def check(self) -> None:
+        """Loads it, and refuses what cannot run."""
+        code = self.load()
+        if isinstance(code, type) and not hasattr(code, self.method.partition("(")[0]):
+            raise InputError(f"{self.name} is no {self.kind}: it needs {self.method}")
+
     def resolved(self) -> Self:
         """Loads it, and gives every setting that has no value yet its default."""
         return self.model_copy(update={"arguments": self._defaults(self.load()) | self.arguments})
@@ -175,9 +188,9 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         names = {folded(name): name for name in offered}
         for given, value in changes.items():
             name = names.get(folded(given), given)
-            key = f"{self.name}.{name}"
+            key = f"{self.prefix}.{name}"
             if not (parameter := offered.get(name) or offered.get(ANY_KEYWORD)):
-                keys = [f"{self.name}.{name}" for name in offered]
+                keys = [f"{self.prefix}.{name}" for name in offered]
                 raise unknown_name("setting", key, keys, f"{self.name} has none" * (not keys))
             arguments[name] = plain(parameter.typed(value, key))
             if arguments[name] is EMPTY:
@@ -191,7 +204,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         code = self.load()
         declared = parameters(code)
         values = {
-            name: declared.get(name, Parameter()).typed(value, f"{self.name}.{name}")
+            name: declared.get(name, Parameter()).typed(value, f"{self.prefix}.{name}")
             for name, value in self.arguments.items()
             if name not in declared
             or plain(declared[name].default) != value

@@ -44,7 +44,6 @@ class TrackerPart(Part, frozen=True):
         return self.is_registered and getattr(self.load(), "needs_opencv", False)
 
     def check(self) -> None:
-        """Loads it, and refuses what cannot run."""
         code = self.load()
         if self.needs_opencv:
             require_extra("cv2", "opencv", f"the {self.name} tracker")

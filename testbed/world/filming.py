@@ -26,6 +26,7 @@ class FilmedScene(Frozen):
         self, scenario: Scenario, seed: int, timeline: Timeline, pointing: np.ndarray | None
     ) -> None:
         self.scene, self.timeline = Scene(scenario, seed, timeline, pointing), timeline
+        self._pointing = pointing
         effects = acting(timeline, scenario.effects, self.scene.shape, seed)
         source = film(self.scene, [each for each in effects if each.stage > Stage.LENS])
         numbers = np.arange(scenario.clock.frames)
@@ -33,7 +34,10 @@ class FilmedScene(Frozen):
 
     @property
     def truth(self) -> Reference:
-        return frozen_reference(self.scene.truth, self.shown)
+        """With the camera pointed as it is by now."""
+        still = self._pointing is None
+        truth = self.scene.truth if still else self.scene.truth_with(self._pointing)
+        return frozen_reference(truth, self.shown)
 
 
 def open_scene(

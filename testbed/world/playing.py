@@ -14,8 +14,8 @@ import simpy
 from simpy.events import NORMAL
 
 from rbfcore.errors import InputError
+from testbed.model.directing import ScriptPart
 from testbed.model.scenario import Scenario
-from testbed.model.script import ScriptPart
 from testbed.model.streams import stream
 from testbed.model.timeline import DRIFT, Timeline
 from testbed.parts.loading import describe

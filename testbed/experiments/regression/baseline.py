@@ -85,6 +85,7 @@ def _scene(scenario: Scenario) -> dict[str, str]:
     """What the tracker is tested on. Its own settings may change, and a checkout may move."""
     names = {key: path.name for key, path in scenario.files().items()}
     names["script"] = scenario.script.name if scenario.script else "none"
+    names["controller"] = scenario.controller.name if scenario.controller else "none"
     names["effects"] = ",".join(effect.name for effect in scenario.effects) or "none"
     return {
         key: names.get(key, setting_text(value)) for key, value in scenario.world_settings().items()
