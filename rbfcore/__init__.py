@@ -1,17 +1,6 @@
 """Pixels in, position out: `tracker.start(image, (x, y))`, then `tracker.update(image)`."""
 
-from rbfcore.anchored import AnchoredSettings, AnchoredTracker
-from rbfcore.errors import InputError
-from rbfcore.paper import Oracle, OracleSettings, RbfSettings, RbfTracker
-from rbfcore.tracker import Estimate
+import lazy_loader
 
-__all__ = [
-    "AnchoredSettings",
-    "AnchoredTracker",
-    "Estimate",
-    "InputError",
-    "Oracle",
-    "OracleSettings",
-    "RbfSettings",
-    "RbfTracker",
-]
+# The stub beside this file lists the names. Each loads when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

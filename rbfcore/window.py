@@ -1,5 +1,6 @@
 """Reading a window from an image of any size and type."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,11 @@ from rbfcore.tracker import Image, Point
 _BLOCK = 4  # pixels averaged a side, to tell a feature from noise
 _NOISE_DEVIATIONS = 4.5
 _BANDING = 1.5  # grey levels of relief that compression leaves in a clear sky
+
+
+def corner(point: Point, side: int) -> tuple[int, int]:
+    """The top-left pixel of the square of whole pixels that is best centred on a point."""
+    return math.floor(point[0] - side / 2 + 1), math.floor(point[1] - side / 2 + 1)
 
 
 def read_window(image: Image, left: int, top: int, width: int, height: int) -> np.ndarray:

@@ -100,6 +100,8 @@ def _tracker_in_cell(summary: Summary) -> dict[str, Any]:
         "capped_error": interval_summary(summary.error),
         "diverged": interval_summary(summary.diverged),
         "latency": interval_summary(summary.latency),
+        "pointing": interval_summary(summary.pointing),
+        "in_view": interval_summary(summary.in_view),
         "median_onset": {"value": curve.median, "low": curve.median_low, "high": curve.median_high},
         "survival": {"frames": curve.frames.astype(int).tolist(), "share": curve.share.tolist()},
     }

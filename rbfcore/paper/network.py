@@ -9,15 +9,10 @@ from rbfcore.paper import coordinates
 from rbfcore.paper.scan import bin_edges, profiles, scan
 from rbfcore.paper.settings import METHODS, NetworkSettings
 from rbfcore.tracker import Image, Neuron, Point
-from rbfcore.window import read_window
+from rbfcore.window import corner, read_window
 
 _QUADRANTS = np.array([(-1, -1), (1, -1), (-1, 1), (1, 1)])
 _COMPASS = np.array([(math.cos(a), math.sin(a)) for a in np.arange(8) * math.pi / 4])
-
-
-def corner(point: Point, side: int) -> tuple[int, int]:
-    """The top-left pixel of the square of whole pixels that is best centred on a point."""
-    return math.floor(point[0] - side / 2 + 1), math.floor(point[1] - side / 2 + 1)
 
 
 class Network:

@@ -14,6 +14,7 @@ from reports.study_words import (
     study_subtitle,
     study_verdicts,
     summary_row,
+    with_interval,
 )
 from reports.terminal.plot import Strip
 from reports.terminal.screen import COLOURS, plain, table
@@ -45,6 +46,9 @@ def study_report(study: Study, width: int = 80) -> RenderableType:
 
 def study_tables(study: Study) -> Iterator[Table]:
     yield _table(study)
+    if steered := list(_pointing_rows(study)):
+        headings = [*_short(study), "tracker", "pointing error, px", "in view"]
+        yield table(headings, steered, len(study.keys) + 1)
     pairs = [
         [*_label(cell), *comparison_row(each)]
         for cell in study.cells
@@ -102,6 +106,15 @@ def _table(study: Study) -> Table:
         *["ms late"] * timed,
     ]
     return table(headings, rows, len(study.keys) + 1)
+
+
+def _pointing_rows(study: Study) -> Iterator[list[str]]:
+    for cell in study.cells:
+        for tracker in study.contestants:
+            summary = study.summary(cell, tracker)
+            if summary.in_view:
+                in_view = f"{summary.in_view.value:.0%}"
+                yield [*_label(cell), tracker, with_interval(summary.pointing), in_view]
 
 
 def _survival_curves(study: Study, width: int) -> Iterator[RenderableType]:

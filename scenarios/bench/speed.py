@@ -11,8 +11,8 @@ import skimage
 from PIL import Image as Picture
 
 from rbfcore import AnchoredTracker, Oracle
-from rbfcore.paper.network import corner
 from rbfcore.tracker import Point
+from rbfcore.window import corner
 from scenarios.catalogue import load
 from testbed.engine.simulation import simulate
 from testbed.experiments.findings import Sheet

@@ -40,7 +40,7 @@ def launch() -> int:
         return main()
     gc.disable()
     try:
-        import_module("reports")
+        import_module("reports.terminal.show")
     except KeyboardInterrupt:
         return INTERRUPTED
     gc.freeze()

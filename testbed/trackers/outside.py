@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from rbfcore.errors import InputError
-from rbfcore.paper.network import corner
 from rbfcore.tracker import Estimate, Image, NetworkTracker, Neuron, Point
-from rbfcore.window import read_only_copy, read_window
+from rbfcore.window import corner, read_only_copy, read_window
 from testbed.parts.loading import describe
 from testbed.parts.parameters import parameters
 from testbed.trackers.got10k import Got10kAdapter

@@ -49,6 +49,8 @@ class Summary:
     diverged: Interval | None
     survival: Survival
     latency: Interval | None  # seconds
+    pointing: Interval | None  # pixels, with a steered mount
+    in_view: Interval | None
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,8 @@ class Study:
             diverged=share(sum(onset.frame is not None for onset in onsets), len(onsets)),
             survival=survival(onsets),
             latency=mean([score.latency for score in scores if score.latency is not None], floor=0),
+            pointing=mean([s.pointing for s in scores if s.pointing is not None], floor=0),
+            in_view=mean([s.in_view for s in scores if s.in_view is not None], floor=0),
         )
 
     def comparisons(self, cell: Cell) -> list[Comparison]:

@@ -5,8 +5,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from rbfcore.paper.network import corner
-from rbfcore.window import read_window
+from rbfcore.window import corner, read_window
 
 PATCH = 32  # the paper's region of interest
 SEARCH_MARGIN = 68  # which its search region is wider by

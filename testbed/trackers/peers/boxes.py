@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from rbfcore.levels import Levels
-from rbfcore.paper.network import corner
 from rbfcore.tracker import Point
+from rbfcore.window import corner
 from testbed.trackers.peers.base import OpenCvPeer, Patch
 
 
