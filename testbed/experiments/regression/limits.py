@@ -27,6 +27,8 @@ class Limits(Settings):
         if score.capped is None:
             return ["has no scored frame"] if self else []
         found = []
+        if self and score.left_view is not None:
+            found.append(f"lets the tag leave the picture at frame {score.left_view}")
         if self.no_drift_before is not None:
             onset = score.drift_onset
             if not onset.known:
