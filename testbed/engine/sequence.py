@@ -55,7 +55,7 @@ def open_scenario(
     if np.isnan(scene.truth.xy[0, 0]):
         raise InputError(
             "the tag starts outside the picture, or hidden: "
-            "change target.tag, target.roam or camera.shake"
+            "change target.tag, target.yaw, target.roam or camera.shake"
         )
     return AnnotatedSequence(scene, scene.truth, timeline=scene.timeline)
 

@@ -75,7 +75,7 @@ def tree_tile(blur: float, channels: int) -> np.ndarray:
         pixels = np.dstack([pixels[..., :3] @ LUMA, pixels[..., 3]])
     longer = np.vstack([pixels, pixels[FIELD_TOP:]])
     soft = gaussian_filter(longer, blur, mode=("nearest", "wrap"), axes=(0, 1))[: len(pixels) + 1]
-    soft[: scenery.CLEAR_ROWS] = 0
+    soft[:2] = 0  # the row that stands for all the sky above
     return np.pad(soft, ((0, 0), (0, 1), (0, 0)), "wrap").astype(np.float32)
 
 

@@ -10,9 +10,10 @@ from testbed.model.timeline import Timeline
 from testbed.world import backdrops, paint
 from testbed.world.motion.flight import Flight
 from testbed.world.spectrum import COLD, USUAL_SKY, Spectrum
-from testbed.world.view import STILL, Aim, Views, drift, lens
+from testbed.world.view import STILL, Aim, Views, drift, lens, streak_of
 
 _WHITENING = np.array([1.3, 0.97, 0.37])  # clouds are less blue than the sky between them
+_BAND = 32  # rows of trees drawn at a time, so that they stay in the cache
 _CUT_REACH = 200.0  # px by which a cut moves a room or a video
 _CUT_FRAMES = 97  # by which it moves a video on
 
@@ -94,7 +95,7 @@ class _BackdropLayer:
             return self._sharp(row, aim, channels, *window)
         is_near = self._backdrop.kinds[self._view[row]] == "trees"
         streak = shutter * (self._speeds[row, int(is_near)] - aim.speed)
-        blur, smear = lens(more_blur), paint.streak_weights(*streak.tolist())
+        blur, smear = lens(more_blur), streak_of(*streak.tolist())
         pad_x, pad_y = blur.size // 2 + smear.shape[1] // 2, blur.size // 2 + smear.shape[0] // 2
         left, top, width, height = window
         wide = width + 2 * pad_x
@@ -138,11 +139,14 @@ class _BackdropLayer:
         light: float,
     ) -> None:  # fmt: skip
         left, top, width, height = window
-        clear = min(max(math.floor(-slide[1] / (1 + slide[3])) - top, 0), height)  # rows above them
+        clear = max(math.floor(-slide[1] / (1 + slide[3])) - top, 0)  # rows above them
         tile = backdrops.tree_tile(self._backdrop.blur, canvas.shape[2])
-        part = left, top + clear, width, height - clear
-        trees = paint.paint_backdrop(*part, tile, backdrops.FIELD_TOP, slide, 0.0, 1.0, ripple)
         # In infrared they are warm, and the sunlit leaves the warmest.
         gain, glow = (0.6, 75) if self._backdrop.spectrum.infrared else (1, 0)
         look, channels = np.array([gain * light, 1, *[glow * light] * 3]), tile.shape[2]
-        paint.lay_over(canvas, 0, clear, *part[2:], trees.ravel(), width * channels, channels, look)
+        for y in range(clear, height, _BAND):
+            size = width, min(_BAND, height - y)
+            trees = paint.paint_backdrop(
+                left, top + y, *size, tile, backdrops.FIELD_TOP, slide, 0.0, 1.0, ripple
+            )
+            paint.lay_over(canvas, 0, y, *size, trees.ravel(), width * channels, channels, look)

@@ -254,25 +254,25 @@ def lay_over(
     `look` is the gain on its own light, its opacity, and the haze added in each channel.
     """
     own, cover = np.float32(look[0]), np.float32(look[1])
-    veils = np.float32(look[2]), np.float32(look[3]), np.float32(look[4])
+    red, green, blue = np.float32(look[2]), np.float32(look[3]), np.float32(look[4])
     colours, lines = canvas.shape[2], canvas.reshape(len(canvas), -1)
     for y in range(height):
         out, source = lines[y0 + y, x0 * colours :], layer[y * stride :]
-        # With the numbers of channels constant, each loop vectorises.
         if colours == 1:
             for x in range(width):
-                out[x] += own * source[2 * x] + (veils[0] - cover * out[x]) * source[2 * x + 1]
-        elif channels == 2:
-            for x in range(width):
-                light, alpha = own * source[2 * x], source[2 * x + 1]
-                for k in range(3):
-                    out[3 * x + k] += light + (veils[k] - cover * out[3 * x + k]) * alpha
-        else:
-            for x in range(width):
-                alpha = source[4 * x + 3]
-                for k in range(3):
-                    light = own * source[4 * x + k]
-                    out[3 * x + k] += light + (veils[k] - cover * out[3 * x + k]) * alpha
+                out[x] += own * source[2 * x] + (red - cover * out[x]) * source[2 * x + 1]
+            continue
+        step = np.uint64(channels > 2)  # a grey layer serves all three
+        for x in range(width):
+            at, to, one = np.uint64(channels * x), np.uint64(3 * x), np.uint64(1)
+            alpha = source[at + step + step + one]
+            if alpha != 0:
+                clear = np.float32(1) - cover * alpha
+                out[to] = clear * out[to] + own * source[at] + red * alpha
+                at, to = at + step, to + one
+                out[to] = clear * out[to] + own * source[at] + green * alpha
+                at, to = at + step, to + one
+                out[to] = clear * out[to] + own * source[at] + blue * alpha
 
 
 @compiled()

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image as Picture
 from PIL import ImageDraw
 
-CLEAR_ROWS, TREE_FOOT, FIELD_TOP = 16, 230, 300  # rows of the trees' picture
+TREE_FOOT, FIELD_TOP = 200, 270  # rows of the trees' picture
 ROOM = (1024, 768)
 _TREES_WIDTH = 2048
 _FINE = 2  # they are painted this many times as large, for smooth edges

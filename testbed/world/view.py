@@ -57,6 +57,9 @@ def lens(sigma: float) -> np.ndarray:
     return gaussian(sigma)[None]
 
 
+streak_of = lru_cache(maxsize=1)(paint.streak_weights)  # most often there is none
+
+
 class Views:
     """The geometry at each of some times."""
 

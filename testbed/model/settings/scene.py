@@ -101,7 +101,10 @@ class Target(Settings):
     )
     nose: Axis | None = Field(default=None, description="mesh file: its forward axis, such as -y")
     up: Axis | None = Field(default=None, description="mesh file: its upward axis")
-    yaw: float = Field(default=0, ge=-360, le=360, description="solid: 90 faces the camera")
+    # Exactly side on, a blunt nose would be just out of sight.
+    yaw: float = Field(
+        default=10, ge=-360, le=360, description="solid, not in a pass: 0 is side on, 90 head on"
+    )
     roll: float = Field(default=0, ge=-360, le=360, description="solid: right wing down, degrees")
     roll_rate: Annotated[float, Calm(0, "rolling")] = Field(
         default=0, ge=-1e4, le=1e4, description="solid: degrees/s"

@@ -93,7 +93,7 @@ class Flight:
         if not self._target.model:
             return Course(xy, angle, size)
 
-        yaw = np.radians(self._values("target.yaw", times)) - tilt
+        yaw = np.radians(self._values("target.yaw", times)) * (not self._flypast) - tilt
         attitude = rotation(UP, -yaw) @ self._spin(times)
         sight = np.zeros_like(xy)
         if self._flypast:

@@ -189,15 +189,15 @@ def _limits(a: float, b: float, c: float) -> tuple[float, float, float]:
 @_kernel
 def _cover(
     samples: np.ndarray, x0: int, y0: int, x1: int, y1: int, screen: np.ndarray,
-    triangles: np.ndarray, wanted: np.ndarray, closed: bool, allowed: int, low: int,
-    farthest: float, nearest: float,
+    triangles: np.ndarray, moving: np.ndarray, wanted: bool, closed: bool, allowed: int,
+    low: int, farthest: float, nearest: float,
 ) -> None:  # fmt: skip
-    """Mark a band's samples with the triangles whose vertices are wanted."""
+    """Mark a band's samples with the triangles that are `moving`, or else with the others."""
     sides = np.empty(len(screen), np.uint8)
     for v in range(len(screen)):
         x, y = screen[v, 0], screen[v, 1]
         across = (x < x0 - 0.5) | (x > x1 + 0.5) << 1
-        sides[v] = across | (y < y0 - 0.5) << 2 | (y > y1 + 0.5) << 3 | (not wanted[v]) << 4
+        sides[v] = across | (y < y0 - 0.5) << 2 | (y > y1 + 0.5) << 3 | (moving[v] != wanted) << 4
     single, unit = np.float32, 1.75 * 2**30 / (nearest - farthest + 1e-9)
     for t in range(len(triangles)):
         i, j, k = triangles[t, 0], triangles[t, 1], triangles[t, 2]
@@ -373,7 +373,7 @@ def _resolve(
     normals: np.ndarray, paints: np.ndarray, joints: np.ndarray,
     uv: np.ndarray, textures: np.ndarray, levels: np.ndarray, texels: np.ndarray, light: np.ndarray,
 ) -> None:  # fmt: skip
-    """Shade each triangle once in each pixel, and weigh it by its samples."""
+    """Shade each triangle once in each pixel, and weigh it by its samples, which it empties."""
     height, width, channels = patch.shape
     grey, moments = channels == 2, len(screens) - 1
     for y in range(height):
@@ -399,51 +399,52 @@ def _resolve(
                 p, q, r = _colour(kept[row], left + x, top + y, levels, texels, grey)
                 weight = _bit_count(held) * (255 / SAMPLES)
                 red, green, blue = red + weight * p, green + weight * q, blue + weight * r
+            for sample in range(SAMPLES):
+                samples[pixel, sample] = 0
             patch[y, x, 0] = red
             if not grey:
                 patch[y, x, 1], patch[y, x, 2] = green, blue
             patch[y, x, channels - 1] = _bit_count(covered) / SAMPLES
 
 
-def rasterise(
-    mesh: Mesh, screens: np.ndarray, placings: np.ndarray, moving: np.ndarray,
-    nearness: tuple[float, float], light: np.ndarray, left: int, top: int, patch: np.ndarray,
-) -> None:  # fmt: skip
-    """Fill a cleared patch with premultiplied grey or RGB, and then cover.
+class Rasteriser:
+    """It keeps its buffers from one patch to the next, so it serves one thread."""
 
-    `screens` and `placings` are from `project`, at mid-exposure and then at any further moments.
-    Those share out the samples of the `moving` vertices. `nearness` is the least and the most.
-    `light` is the way to the sun, up, the normal that glints, the glint, whether in infrared,
-    and the solid's length over its depth.
-    """
-    height, width = patch.shape[:2]
-    low, moments = (1 << len(mesh.triangles).bit_length()) - 1, len(screens) - 1
-    passes = [(screens[0], ~moving, _ALL)]
-    passes += [(screens[1 + n], moving, _ALL // ((1 << moments) - 1) << n) for n in range(moments)]
-    scratch = (
-        np.empty((_KEPT, _ATTRIBUTES + 1, 5)),
-        np.zeros(_KEPT, int),
-        np.empty((3, _ATTRIBUTES)),
-    )
-    # A large mesh takes longer to sift, so it has fewer bands.
-    rows = max(1, max(_BAND_PIXELS, len(mesh.triangles)) // width)
-    for y in range(0, height, rows):
-        band = patch[y : y + rows]
-        samples = np.zeros((len(band) * width, SAMPLES), np.int32)
-        bounds = left, top + y, left + width - 1, top + y + len(band) - 1
-        for screen, wanted, allowed in passes:
-            _cover(
-                samples,
-                *bounds,
-                screen,
-                mesh.triangles,
-                wanted,
-                mesh.closed,
-                allowed,
-                low,
-                *nearness,
-            )
-        _resolve(
-            samples, low, left, top + y, band, *scratch, screens, placings, moving, mesh.triangles,
-            mesh.normals, mesh.paints, mesh.joints, *mesh.textures, light,
-        )  # fmt: skip
+    def __init__(self, mesh: Mesh) -> None:
+        self._mesh, self._low = mesh, (1 << len(mesh.triangles).bit_length()) - 1
+        # A large mesh takes longer to sift, so it has fewer bands.
+        self._samples = np.zeros((max(_BAND_PIXELS, len(mesh.triangles)), SAMPLES), np.int32)
+        self._planes, self._corners = (
+            np.empty((_KEPT, _ATTRIBUTES + 1, 5)),
+            np.empty((3, _ATTRIBUTES)),
+        )
+
+    def fill(
+        self, screens: np.ndarray, placings: np.ndarray, moving: np.ndarray,
+        nearness: tuple[float, float], light: np.ndarray, left: int, top: int, patch: np.ndarray,
+    ) -> None:  # fmt: skip
+        """Fill a cleared patch with premultiplied grey or RGB, and then cover.
+
+        `screens` and `placings` are from `project`, at mid-exposure and then at any further
+        moments, which share out the samples of the `moving` vertices. `nearness` is the least and
+        the most. `light` is the way to the sun, up, the normal that glints, the glint, whether in
+        infrared, and the solid's length over its depth.
+        """
+        (height, width), moments = patch.shape[:2], len(screens) - 1
+        if width > len(self._samples):
+            self._samples = np.zeros((width, SAMPLES), np.int32)
+        mesh, samples, low, keys = self._mesh, self._samples, self._low, np.zeros(_KEPT, np.int32)
+        rows = len(samples) // width
+        for y in range(0, height, rows):
+            bounds = left, top + y, left + width - 1, top + min(y + rows, height) - 1
+            for n in range(1 + moments):
+                allowed = _ALL // ((1 << moments) - 1) << (n - 1) if n else _ALL  # every so many
+                _cover(
+                    samples, *bounds, screens[n], mesh.triangles, moving, n > 0, mesh.closed,
+                    allowed, low, *nearness,
+                )  # fmt: skip
+            _resolve(
+                samples, low, left, top + y, patch[y : y + rows], self._planes, keys, self._corners,
+                screens, placings, moving, mesh.triangles,
+                mesh.normals, mesh.paints, mesh.joints, *mesh.textures, light,
+            )  # fmt: skip

@@ -17,7 +17,16 @@ from testbed.world.motion.course import Course, Perspective
 from testbed.world.solids import raster
 from testbed.world.solids.mesh import Mesh, unit
 from testbed.world.solids.ready import paint_of, ready_mesh
-from testbed.world.view import NO_DISTORTION, STILL, Aim, Views, drift, lens, ripple_reach
+from testbed.world.view import (
+    NO_DISTORTION,
+    STILL,
+    Aim,
+    Views,
+    drift,
+    lens,
+    ripple_reach,
+    streak_of,
+)
 
 _SKIN = 0.004  # lengths by which a surface must be before the tag, to hide it
 _NEAREST = 1.5  # radii from the camera; it is drawn as from there when it comes nearer
@@ -103,7 +112,7 @@ class Solid:
         return np.column_stack([view.attitude.reshape(count, 9), *place, shutter, view.beats])
 
     def lights(self, course: Course, times: np.ndarray) -> np.ndarray:
-        """Rows for `raster.rasterise`."""
+        """Rows for `Rasteriser.fill`."""
         view, values = _perspective(course), self.timeline.values
         around, up = (
             np.radians(values(f"background.sun_{n}", times)) for n in ("azimuth", "elevation")
@@ -148,11 +157,9 @@ class _SolidLayer(Layer):
             bounds = [[*np.min(bounds, axis=0)[:3].tolist(), *np.max(bounds, axis=0)[3:].tolist()]]
         least_x, least_y, farthest, most_x, most_y, nearest = bounds[0]
         light = self._lights[row]
-        fill = partial(
-            raster.rasterise, mesh, screens, placings, moving, (farthest, nearest), light
-        )
+        fill = partial(self._rasteriser.fill, screens, placings, moving, (farthest, nearest), light)
         box = math.floor(least_x), math.floor(least_y), math.ceil(most_x) + 1, math.ceil(most_y) + 1
-        blur, smear = lens(views.blur.item(row)), paint.streak_weights(*streak.tolist())
+        blur, smear = lens(views.blur.item(row)), streak_of(*streak.tolist())
         return partial(_paint, _Patches(fill), box, blur, smear, views.ripples[row])
 
     def cover(self, rows: np.ndarray, aim: Aim, spots: np.ndarray, beats: float = 0) -> np.ndarray:
@@ -186,6 +193,10 @@ class _SolidLayer(Layer):
         return poses
 
     @cached_property
+    def _rasteriser(self) -> raster.Rasteriser:
+        return raster.Rasteriser(self._mesh)
+
+    @cached_property
     def _exposures(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """How many moments each exposure needs, whether the body does too, and 16 poses.
 
@@ -211,7 +222,7 @@ class _Patches:
         self._last: tuple[int, int, np.ndarray] | None = None
 
     def get(self, left: int, top: int, width: int, height: int, channels: int) -> np.ndarray:
-        patch, missing = np.zeros((height, width, channels), np.float32), [(0, 0, width, height)]
+        patch, missing = np.zeros((height, width, channels), np.float32), None
         if self._last and self._last[2].shape[2] == channels:
             x, y, last = self._last[0] - left, self._last[1] - top, self._last[2]
             x0, y0 = max(x, 0), max(y, 0)
@@ -224,7 +235,9 @@ class _Patches:
                     (0, y0, x0, y1),
                     (x1, y0, width, y1),
                 ]
-        for x0, y0, x1, y1 in missing:
+        if missing is None:
+            self._fill(left, top, patch)
+        for x0, y0, x1, y1 in missing or ():
             if x0 < x1 and y0 < y1:
                 part = np.ascontiguousarray(patch[y0:y1, x0:x1])
                 self._fill(left + x0, top + y0, part)

@@ -48,7 +48,7 @@ def test_a_turn_that_begins_later_is_a_banked_circle(world):
 
 def test_rates_integrate(world):
     changes = {"target.turn_rate": 8, "target.roll_rate": 20}
-    table = world.table("model=glider turn_rate=2 elevation=0", (3, 2, changes))
+    table = world.table("model=glider turn_rate=2 yaw=0 elevation=0", (3, 2, changes))
     assert (table["heading"][270], table["roll"][270]) == pytest.approx((6 + 10 + 32, 20 + 80))
     stopped = course(world, "speed=100", (2, 0, {"target.speed": 0})).xy
     assert stopped[60:] == pytest.approx(np.tile(course(world, "speed=100").xy[60], (240, 1)))

@@ -33,7 +33,8 @@ def test_a_sticker_lies_about_the_nose(world):
 @pytest.mark.parametrize("target", ["model=fighter", "shape=fighter"])
 def test_infrared_is_bright_on_dark_and_black_hot_is_its_negative(world, target):
     white, black = (
-        first(world.light(f"{target} camera.spectrum={s}")) for s in ("infrared", "black-hot")
+        first(world.light(f"{target} camera.spectrum={s} clock.frames=2"))
+        for s in ("infrared", "black-hot")
     )
     picture = white.image[:, :]
     assert white.colour is None and picture.min() == pytest.approx(45) and picture.max() > 170

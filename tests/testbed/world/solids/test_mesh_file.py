@@ -39,6 +39,7 @@ def test_an_aircraft_is_turned_nose_first_whatever_its_axes(suffix, axes):
 def test_real_files(shared, world):
     plane = read_mesh(shared / "models/airplane.ply")
     assert np.sign(plane.from_own_axes[[0, 2], :3]).tolist() == [[0, -1, 0], [0, 0, 1]]
+    assert not np.isnan(world.light(f"model={shared}/models/airplane.ply").truth.xy).any()
     with pytest.raises(InputError, match="which end is its nose"):
         world.light(f"model={shared}/models/truck.glb")
     scene = world.light(f"model={shared}/models/truck.glb nose=+x background.scenery=plain")
