@@ -81,8 +81,8 @@ def test_the_mount_moves_the_whole_picture(world, scenery):
     frames = steered.frames()
     next(frames)
     pointing[1] = 7, -4  # only now
-    assert next(frames).colour[4:, :-7] == pytest.approx(
-        next(still.pick([1])).colour[:-4, 7:], abs=0.01
+    assert np.allclose(
+        next(frames).colour[4:, :-7], next(still.pick([1])).colour[:-4, 7:], atol=0.01
     )
     pointing[2] = 500, 0
     assert np.isnan(still.truth_with(pointing).xy[2]).all()

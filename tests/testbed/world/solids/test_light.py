@@ -38,7 +38,7 @@ def test_infrared_is_bright_on_dark_and_black_hot_is_its_negative(world, target)
     )
     picture = white.image[:, :]
     assert white.colour is None and picture.min() == pytest.approx(45) and picture.max() > 170
-    assert black.image[:, :] == pytest.approx(255 - picture)
+    assert np.allclose(black.image[:, :], 255 - picture)
 
 
 def test_a_shutter_smears_the_rotor_and_leaves_the_body(world):

@@ -80,9 +80,7 @@ def test_a_centre_is_never_hidden_by_its_own_body(world):
 
 
 def test_a_tag_on_the_skin_goes_round_the_back(world):
-    table = world.table(
-        "model=ball tag=0,-0.5,0 yaw=0 elevation=0 roll_rate=270 clock.frames=40"
-    )
+    table = world.table("model=ball tag=0,-0.5,0 yaw=0 elevation=0 roll_rate=270 clock.frames=40")
     horizon = np.degrees(np.arccos(0.5 / 8))
     turned = np.abs((np.arange(40) * 9 + 180) % 360 - 180)
     sure = np.abs(turned - horizon) > 2
