@@ -18,18 +18,30 @@ def bin_edges(region: int) -> np.ndarray:
 
 
 @compiled()
+def _integral(window: np.ndarray) -> np.ndarray:
+    """Four rows go together, as each sum along a row must wait for the one before."""
+    side = len(window)
+    integral = np.empty((side + 1, side + 1))
+    integral[0], integral[:, 0] = 0.0, 0.0
+    for first in range(0, side, 4):
+        y = min(first, side - 4)
+        pixels, rows = window[y : y + 4], integral[y : y + 5, 1:]
+        a = b = c = d = 0.0
+        for x in range(side):
+            a, b, c, d = a + pixels[0, x], b + pixels[1, x], c + pixels[2, x], d + pixels[3, x]
+            rows[1, x] = total = rows[0, x] + a
+            rows[2, x] = total = total + b
+            rows[3, x] = total = total + c
+            rows[4, x] = total + d
+    return integral
+
+
+@compiled()
 def _strip_sums(window: np.ndarray, region: int) -> tuple[np.ndarray, np.ndarray]:
     """Running sums along every horizontal and every vertical strip one region thick."""
     side = len(window)
     positions = side - region + 1
-    integral = np.empty((side + 1, side + 1))
-    integral[0] = 0.0
-    for y in range(side):
-        above, row, pixels = integral[y], integral[y + 1], window[y]
-        row[0] = total = 0.0
-        for x in range(side):
-            total += pixels[x]
-            row[x + 1] = above[x + 1] + total
+    integral = _integral(window)
     across = np.empty((positions, side + 1))
     for y in range(positions):
         top, bottom, row = integral[y], integral[y + region], across[y]
