@@ -19,7 +19,8 @@ from testbed.experiments.replay import NO_COMMAND, PLAIN, replay_command
 from testbed.experiments.studies.batch import varied_by_seed
 from testbed.measures.error import Score, score
 from testbed.model.run import Run
-from testbed.model.scenario import Scenario, TrackerLike
+from testbed.model.scenario import Scenario
+from testbed.model.scenario_parts import TrackerLike
 
 UPDATE_VARIABLE = "RBFTRACK_UPDATE_BASELINES"
 _NO_CLIP = ""

@@ -20,7 +20,8 @@ from testbed.footage.extent import first_frame
 from testbed.io.marks import UNNAMED, read_marks
 from testbed.model.reference import Reference
 from testbed.model.run import Run
-from testbed.model.scenario import Scenario, TrackerLike
+from testbed.model.scenario import Scenario
+from testbed.model.scenario_parts import TrackerLike
 from testbed.model.settings.recording import Recording
 
 DEFAULT_TRACKER = "anchored"
