@@ -10,9 +10,6 @@ import math
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
 from rbfcore.jit import compiled
 from testbed.world.solids.mesh import Mesh
@@ -28,78 +25,9 @@ _GLINT_RADIUS = 0.2  # radians that a normal may be off the mirror's
 _GLINT, _TEXTURE, _ATTRIBUTES = 3, 6, 9  # places in a vertex's shading, which begins with colour
 
 _unsigned: Any = np.uint64  # such an index needs no check for wrapping round
-_vectorised: Any = intrinsic
 _kernel = compiled(error_model="numpy")
 # Without Numba's runtime a function counts no references to its arrays, which would be slow.
 _inner = compiled(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)
-_WORDS, _BITS = ir.VectorType(ir.IntType(32), SAMPLES), ir.IntType(SAMPLES)
-
-
-def _lanes(builder: Any, value: Any) -> Any:
-    kind = ir.VectorType(value.type, SAMPLES)
-    first = builder.insert_element(kind(ir.Undefined), value, ir.IntType(32)(0))
-    return builder.shuffle_vector(first, first, _WORDS(None))
-
-
-def _samples_of(context: Any, builder: Any, kind: Any, array: Any, pixel: Any) -> Any:
-    data = context.make_array(kind)(context, builder, array).data
-    return builder.gep(builder.bitcast(data, _WORDS.as_pointer()), [pixel])
-
-
-# Numba doesn't vectorise loops as short as a pixel's samples, so these are written as vectors.
-@_vectorised
-def _mark(
-    _: Any, samples: Any, pixel: Any, planes: Any, number: Any, low: Any, allowed: Any
-) -> Any:
-    """Give a triangle those allowed samples of a pixel that are inside it, where it is nearest.
-
-    `planes` is (x slope, y slope, value at the pixel's centre) for each edge and for nearness.
-    """
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        floats = ir.VectorType(ir.FloatType(), SAMPLES)
-        xs, ys = floats(_SAMPLE_X.tolist()), floats(_SAMPLE_Y.tolist())
-        terms = [_lanes(builder, builder.extract_value(arguments[2], k)) for k in range(12)]
-        *edges, nearness = (
-            builder.fadd(builder.fadd(builder.fmul(a, xs), builder.fmul(b, ys)), value)
-            for a, b, value in zip(terms[::3], terms[1::3], terms[2::3], strict=True)
-        )
-        least = edges[0]
-        for edge in edges[1:]:
-            least = builder.select(builder.fcmp_ordered("<", edge, least), edge, least)
-        number, low, allowed = (_lanes(builder, each) for each in arguments[3:])
-        high = builder.and_(builder.fptosi(nearness, _WORDS), builder.not_(low))
-        barred = builder.and_(builder.not_(allowed), _WORDS([1 << n for n in range(SAMPLES)]))
-        offer = builder.or_(high, number)
-        offer = builder.and_(
-            offer, builder.sext(builder.icmp_signed("==", barred, _WORDS(None)), _WORDS)
-        )
-        offer = builder.select(builder.fcmp_ordered(">=", least, floats(None)), offer, _WORDS(None))
-        place = _samples_of(context, builder, samples, *arguments[:2])
-        before = builder.load(place, align=4)
-        best = builder.select(builder.icmp_signed(">", offer, before), offer, before)
-        builder.store(best, place, align=4)
-        return context.get_dummy_value()
-
-    return types.void(samples, types.int64, planes, *[types.int32] * 3), generate
-
-
-@_vectorised
-def _held_by(_: Any, samples: Any, pixel: Any, number: Any, low: Any) -> Any:
-    """Bits for those of a pixel's samples that a triangle holds, or with number 0 the empty."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        held = builder.load(_samples_of(context, builder, samples, *arguments[:2]), align=4)
-        number, low = (_lanes(builder, each) for each in arguments[2:])
-        same = builder.icmp_signed("==", builder.and_(held, low), number)
-        return builder.zext(builder.bitcast(same, _BITS), ir.IntType(64))
-
-    return types.int64(samples, types.int64, types.int32, types.int32), generate
-
-
-@_vectorised
-def _bit_count(_: Any, bits: Any) -> Any:
-    return bits(bits), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
 @_kernel
@@ -186,11 +114,35 @@ def _limits(a: float, b: float, c: float) -> tuple[float, float, float]:
     return b * inverse, bound - 0.5 if a > 0 else -math.inf, bound + 0.5 if a < 0 else math.inf
 
 
+@_inner
+def _mark(
+    samples: np.ndarray, touched: np.ndarray, row: int, begin: int, end: int,
+    xs: np.ndarray, ys: np.ndarray, planes: tuple[Any, ...], number: int, low: int,
+) -> None:  # fmt: skip
+    """Give a triangle the samples of a run of pixels that are inside it, where it is nearest.
+
+    `planes` is the x slope, the y slope and the value in column 0, for each edge and for nearness.
+    All the run's samples go in one loop, since one pixel's are too few to vectorise.
+    """
+    a0, b0, c0, a1, b1, c1, a2, b2, c2, aw, bw, cw = planes
+    word: Any = np.int32
+    high, own = word(~low), word(number)
+    offset = _unsigned(row * SAMPLES)
+    for n in range(_unsigned(begin * SAMPLES), _unsigned(max(end, begin) * SAMPLES)):
+        x, y = xs[n], ys[n]
+        inside = (a0 * x + b0 * y + c0 >= 0) & (a1 * x + b1 * y + c1 >= 0)
+        inside &= a2 * x + b2 * y + c2 >= 0
+        offer = word(word(aw * x + bw * y + cw) & high | own) if inside else word(0)
+        samples[offset + n] = max(samples[offset + n], offer)
+    if begin < end:
+        touched[row + begin : row + end] = True
+
+
 @_kernel
 def _cover(
-    samples: np.ndarray, x0: int, y0: int, x1: int, y1: int, screen: np.ndarray,
-    triangles: np.ndarray, moving: np.ndarray, wanted: bool, closed: bool, allowed: int,
-    low: int, farthest: float, nearest: float,
+    samples: np.ndarray, touched: np.ndarray, x0: int, y0: int, x1: int, y1: int,
+    screen: np.ndarray, triangles: np.ndarray, moving: np.ndarray, wanted: bool, closed: bool,
+    allowed: int, low: int, farthest: float, nearest: float,
 ) -> None:  # fmt: skip
     """Mark a band's samples with the triangles that are `moving`, or else with the others."""
     sides = np.empty(len(screen), np.uint8)
@@ -198,6 +150,12 @@ def _cover(
         x, y = screen[v, 0], screen[v, 1]
         across = (x < x0 - 0.5) | (x > x1 + 0.5) << 1
         sides[v] = across | (y < y0 - 0.5) << 2 | (y > y1 + 0.5) << 3 | (moving[v] != wanted) << 4
+    width = x1 - x0 + 1
+    xs, ys = np.empty(width * SAMPLES, np.float32), np.empty(width * SAMPLES, np.float32)
+    for n in range(len(xs)):
+        sample = n % SAMPLES
+        xs[n] = x0 + n // SAMPLES + _SAMPLE_X[sample]
+        ys[n] = _SAMPLE_Y[sample] if allowed >> sample & 1 else np.nan  # which is inside nothing
     single, unit = np.float32, 1.75 * 2**30 / (nearest - farthest + 1e-9)
     for t in range(len(triangles)):
         i, j, k = triangles[t, 0], triangles[t, 1], triangles[t, 2]
@@ -225,15 +183,12 @@ def _cover(
             first = min(max(least, s0 * y + l0, s1 * y + l1, s2 * y + l2), most + 1)
             last = max(min(most, s0 * y + h0, s1 * y + h1, s2 * y + h2), least - 1)
             r0, r1, r2, rw = b0 * y + c0, b1 * y + c1, b2 * y + c2, bw * y + cw
-            start = (y - y0) * (x1 - x0 + 1) - x0
-            for x in range(math.ceil(first), math.floor(last) + 1):
-                planes = (
-                    single(a0), single(b0), single(a0 * x + r0),
-                    single(a1), single(b1), single(a1 * x + r1),
-                    single(a2), single(b2), single(a2 * x + r2),
-                    single(aw), single(bw), single(aw * x + rw),
-                )  # fmt: skip
-                _mark(samples, start + x, planes, t + 1, low, allowed)
+            begin, end = math.ceil(first) - x0, math.floor(last) + 1 - x0
+            planes = (
+                single(a0), single(b0), single(r0), single(a1), single(b1), single(r1),
+                single(a2), single(b2), single(r2), single(aw), single(bw), single(rw),
+            )  # fmt: skip
+            _mark(samples, touched, (y - y0) * width, begin, end, xs, ys, planes, t + 1, low)
 
 
 @_inner
@@ -365,9 +320,22 @@ def _prepare(
         planes[-1, 4] = min(math.log2(max(density, 1.0)) / 2, levels.shape[1] - 1)
 
 
+@_inner
+def _take(samples: np.ndarray, pixel: int, number: int, low: int) -> int:
+    """Empty those of a pixel's samples that a triangle holds, and count them."""
+    word: Any = np.int32
+    count, wanted, mask = word(0), word(number), word(low)
+    for n in range(samples.shape[1]):
+        held = samples[pixel, n]
+        same = word(held & mask) == wanted
+        count = word(count + same)
+        samples[pixel, n] = word(0) if same else held
+    return count
+
+
 @compiled(error_model="numpy", _nrt=False)
 def _resolve(
-    samples: np.ndarray, low: int, left: int, top: int, patch: np.ndarray,
+    samples: np.ndarray, touched: np.ndarray, low: int, left: int, top: int, patch: np.ndarray,
     kept: np.ndarray, keys: np.ndarray, corners: np.ndarray,
     screens: np.ndarray, placings: np.ndarray, moving: np.ndarray, triangles: np.ndarray,
     normals: np.ndarray, paints: np.ndarray, joints: np.ndarray,
@@ -379,15 +347,16 @@ def _resolve(
     for y in range(height):
         for x in range(width):
             pixel = _unsigned(y * width + x)
-            rest = covered = _held_by(samples, pixel, 0, low) ^ _ALL
-            if not covered:
+            if not touched[pixel]:
                 continue
+            touched[pixel], covered = False, 0
             red = green = blue = 0.0
-            while rest:
-                sample = _bit_count((rest & -rest) - 1)
-                number = samples[pixel, _unsigned(sample)] & low
-                held = _held_by(samples, pixel, number, low)
-                rest &= ~held
+            for sample in range(SAMPLES):
+                number = samples[pixel, sample] & low
+                if not number:
+                    continue
+                held = _take(samples, pixel, number, low)
+                covered += held
                 triangle, row = triangles[_unsigned(number - 1)], _unsigned(number & (_KEPT - 1))
                 moment = 1 + sample % moments if moments and moving[triangle[0]] else 0
                 if keys[row] != number << 5 | moment:
@@ -397,14 +366,14 @@ def _resolve(
                         normals, paints, joints, uv, textures, levels, light, grey,
                     )  # fmt: skip
                 p, q, r = _colour(kept[row], left + x, top + y, levels, texels, grey)
-                weight = _bit_count(held) * (255 / SAMPLES)
+                weight = held * (255 / SAMPLES)
                 red, green, blue = red + weight * p, green + weight * q, blue + weight * r
-            for sample in range(SAMPLES):
-                samples[pixel, sample] = 0
+                if covered == SAMPLES:
+                    break
             patch[y, x, 0] = red
             if not grey:
                 patch[y, x, 1], patch[y, x, 2] = green, blue
-            patch[y, x, channels - 1] = _bit_count(covered) / SAMPLES
+            patch[y, x, channels - 1] = covered / SAMPLES
 
 
 class Rasteriser:
@@ -414,6 +383,7 @@ class Rasteriser:
         self._mesh, self._low = mesh, (1 << len(mesh.triangles).bit_length()) - 1
         # A large mesh takes longer to sift, so it has fewer bands.
         self._samples = np.zeros((max(_BAND_PIXELS, len(mesh.triangles)), SAMPLES), np.int32)
+        self._touched = np.zeros(len(self._samples), bool)  # pixels that may hold a triangle
         self._planes, self._corners = (
             np.empty((_KEPT, _ATTRIBUTES + 1, 5)),
             np.empty((3, _ATTRIBUTES)),
@@ -432,7 +402,10 @@ class Rasteriser:
         """
         (height, width), moments = patch.shape[:2], len(screens) - 1
         if width > len(self._samples):
-            self._samples = np.zeros((width, SAMPLES), np.int32)
+            self._samples, self._touched = (
+                np.zeros((width, SAMPLES), np.int32),
+                np.zeros(width, bool),
+            )
         mesh, samples, low, keys = self._mesh, self._samples, self._low, np.zeros(_KEPT, np.int32)
         rows = len(samples) // width
         for y in range(0, height, rows):
@@ -440,11 +413,11 @@ class Rasteriser:
             for n in range(1 + moments):
                 allowed = _ALL // ((1 << moments) - 1) << (n - 1) if n else _ALL  # every so many
                 _cover(
-                    samples, *bounds, screens[n], mesh.triangles, moving, n > 0, mesh.closed,
-                    allowed, low, *nearness,
+                    samples.ravel(), self._touched, *bounds, screens[n], mesh.triangles, moving,
+                    n > 0, mesh.closed, allowed, low, *nearness,
                 )  # fmt: skip
             _resolve(
-                samples, low, left, top + y, patch[y : y + rows], self._planes, keys, self._corners,
-                screens, placings, moving, mesh.triangles,
+                samples, self._touched, low, left, top + y, patch[y : y + rows],
+                self._planes, keys, self._corners, screens, placings, moving, mesh.triangles,
                 mesh.normals, mesh.paints, mesh.joints, *mesh.textures, light,
             )  # fmt: skip
