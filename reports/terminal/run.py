@@ -70,7 +70,7 @@ def plots(
         births = [n.frame for n in run.tracks[name].neurons or [] if not n.marked]
         kinds = [
             (run.frames[run.seen_by(name).hidden].tolist(), "~", "dim", "hidden"),
-            (frames[np.isnan(values)].tolist(), "x", "red", "lost"),
+            (frames[np.isnan(own.error[own.scored])].tolist(), "x", "red", "lost"),
             (births, "+", colour, "neuron born"),
             ([] if onset is None else [onset], "▲", "bold red", "onset"),
         ]

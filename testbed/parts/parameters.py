@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
+from enum import Enum
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -33,7 +34,7 @@ class Parameter:
                 optional = self.annotation | None if self.default is None else self.annotation
                 return TypeAdapter(optional)
         kind = Path if isinstance(self.default, Path) else type(self.default)
-        by_default = kind in (bool, float, str, Path, tuple, list)
+        by_default = kind in (bool, float, str, Path, tuple, list) or issubclass(kind, Enum)
         return TypeAdapter(int | float if kind is int else kind if by_default else Any)
 
     @property
@@ -108,6 +109,8 @@ def plain(value: object) -> Any:
     if isinstance(value, tuple | list):
         items = tuple(map(plain, value))
         return items if all(type(item) in _SCALARS for item in items) else EMPTY
+    if isinstance(value, Enum):
+        return plain(value.value)
     if isinstance(value, np.generic):
         value = value.item()
     return str(value) if isinstance(value, Path) else value if type(value) in _SCALARS else EMPTY

@@ -194,7 +194,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
                 raise unknown_name("setting", key, keys, f"{self.name} has none" * (not keys))
             arguments[name] = plain(parameter.typed(value, key))
             if arguments[name] is EMPTY:
-                raise InputError(f"{key} must be a number, a text, or a list of those")
+                raise InputError(f"{key} takes an object, so only a partial in Python can set it")
         changed = self.model_copy(update={"arguments": arguments})
         changed.keywords()
         return changed

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from enum import Enum
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -17,12 +18,16 @@ from testbed import Clock, Scenario, Target, simulate
 STILL = Scenario(target=Target(speed=0), clock=Clock(frames=6))
 
 
+class Gear(Enum):
+    LOW, HIGH = "low", "high"
+
+
 class Sliding:
     """Off by `rate` pixels more in every frame."""
 
     def __init__(
         self, rate=0.1, whole=1, on=True, name="a", way=(1, 0), anything=None, table=None,
-        mode: Literal["fast", "slow"] = "fast", weights=Path("w.npy"),
+        mode: Literal["fast", "slow"] = "fast", weights=Path("w.npy"), gear=Gear.LOW,
     ):  # fmt: skip
         self.given = dict(locals())
 
@@ -47,6 +52,7 @@ def built(**texts):
         ("name", "Big 5", "Big 5"), ("name", "007", "007"), ("way", "0,2.5", (0, 2.5)),
         ("anything", "3", 3), ("anything", "word", "word"), ("anything", "None", None),
         ("mode", "SLOW", "slow"), ("weights", "v2.npy", Path("v2.npy")),
+        ("gear", "High", Gear.HIGH),
     ],
 )  # fmt: skip
 def test_a_typed_value_arrives_as_the_default_or_the_annotation_says(name, text, value):
