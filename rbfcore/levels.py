@@ -1,9 +1,11 @@
-"""Scaling pictures of any depth to eight bits."""
+"""Grey levels: from colour, and from any depth to eight bits."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
+
+LUMA_WEIGHTS = np.array([0.299, 0.587, 0.114], np.float32)  # of red, green and blue, by BT.601
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,7 @@ from reports.terminal.screen import as_text
 from scenarios import catalogue
 from testbed.engine.simulation import simulate
 from testbed.experiments.clips import clips_of
-from testbed.experiments.regression.baseline import Baseline
-from testbed.experiments.regression.clip_baselines import ClipBaselines
+from testbed.experiments.regression.baseline import Baseline, ClipBaselines
 from testbed.experiments.regression.limits import Limits, badness
 from testbed.experiments.replay import NO_COMMAND, PLAIN, replay_command
 from testbed.experiments.studies.batch import varied_by_seed

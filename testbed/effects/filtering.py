@@ -6,13 +6,12 @@ from functools import cache
 import numpy as np
 
 from rbfcore.jit import compiled
+from rbfcore.levels import LUMA_WEIGHTS
 from testbed.effects.base import Depth, Draw, Window
-
-_LUMA_WEIGHTS = np.array([[0.299], [0.587], [0.114]], np.float32)
 
 
 def luma(pixels: np.ndarray) -> np.ndarray:
-    return pixels @ _LUMA_WEIGHTS if pixels.shape[2] == 3 else pixels
+    return pixels @ LUMA_WEIGHTS[:, None] if pixels.shape[2] == 3 else pixels
 
 
 def burn(pixels: np.ndarray, shade: float, opacity: float | np.ndarray, depth: Depth) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rbfcore.errors import InputError
+from rbfcore.levels import LUMA_WEIGHTS
 from rbfcore.tracker import Image
 from testbed.footage.choices import Choices
 from testbed.footage.combing import Scan, scan
@@ -20,8 +21,6 @@ from testbed.model.source import Calibration, Frame, TruncatedError
 MAX_PIXELS = 2**26  # twice an 8K frame
 STAND_IN_FPS = 30.0  # keeps the clock going for footage that has no times
 SAMPLED_PLACES = (0, 1 / 3, 2 / 3)  # shares of the length, where combing is looked for
-
-_LUMA_WEIGHTS = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 class Picture(NamedTuple):
@@ -177,5 +176,5 @@ def trackable(levels: np.ndarray) -> np.ndarray:
 
 def luma(colours: np.ndarray) -> np.ndarray:
     """The grey of RGB values, on their own scale."""
-    grey = colours @ _LUMA_WEIGHTS
+    grey = colours @ LUMA_WEIGHTS
     return grey if colours.dtype.kind == "f" else grey.round().astype(colours.dtype)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
 from pydantic import ValidationError
 
@@ -24,7 +24,26 @@ class SeedResult(Settings):
     drift_onset: int | None
 
 
-class Baseline(Settings):
+class _Stored(Settings):
+    what: ClassVar[str]
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except (ValidationError, InputError):
+            raise InputError(f"{path} is not {cls.what} that this version can read") from None
+
+    def save(self, path: Path) -> None:
+        if path.exists():
+            self.load(path)  # only ever replace a baseline
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_text(path, [self.model_dump_json(indent=2), "\n"], force=True)
+
+
+class Baseline(_Stored):
+    what = "a baseline"
+
     format: Literal["rbftrack baseline"]
     version: Literal[1]
     settings: dict[str, str]
@@ -41,19 +60,6 @@ class Baseline(Settings):
             for seed, score in scores.items()
         }
         return cls(format="rbftrack baseline", version=1, settings=_scene(scenario), seeds=seeds)
-
-    @classmethod
-    def load(cls, path: Path) -> "Baseline":
-        try:
-            return cls.model_validate_json(path.read_bytes())
-        except ValidationError:
-            raise InputError(f"{path} is not a baseline that this version can read") from None
-
-    def save(self, path: Path) -> None:
-        if path.exists():
-            self.load(path)  # only ever replace a baseline
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_text(path, [self.model_dump_json(indent=2), "\n"], force=True)
 
     def mismatch(self, scenario: Scenario, seeds: int) -> str | None:
         """Why this baseline says nothing about these runs, if so."""
@@ -79,6 +85,14 @@ class Baseline(Settings):
         elif onset is not None and onset < (before.drift_onset or 0) * (1 - tolerance):
             found.append(f"drifts at frame {onset}, down from {before.drift_onset}")
         return found
+
+
+class ClipBaselines(_Stored):
+    what = "a baseline of a folder of clips"
+
+    format: Literal["rbftrack baselines of clips"] = "rbftrack baselines of clips"
+    version: Literal[1] = 1
+    clips: dict[str, Baseline]
 
 
 def _scene(scenario: Scenario) -> dict[str, str]:
