@@ -10,6 +10,7 @@ from testbed.model.scenario import Scenario
 from testbed.parts.text import setting_text
 
 Entry = tuple[Scenario, str]  # with its description
+_MOST_SETTINGS = 9  # that are spelled out in the catalogue
 
 
 def catalogue_report(
@@ -18,6 +19,8 @@ def catalogue_report(
     def row(scenario: Scenario, description: str) -> list[Text]:
         changes = scenario.differences(Scenario()).items()
         settings = " ".join(f"{key}={setting_text(value)}" for key, value in changes)
+        if len(changes) > _MOST_SETTINGS:
+            settings = f"{len(changes)} settings, which `list {scenario.name}` shows"
         return [plain(scenario.name, "bold"), Text.assemble(description, (f"\n{settings}", "dim"))]
 
     return Group(

@@ -57,13 +57,10 @@ class Group:
         return any(record.boxed for record in self.records)
 
     def means(self, figure: str) -> dict[str, float | None]:
-        """By tracker. Every scene or clip counts alike, however many seeds or frames it has."""
+        """By tracker. Every run counts alike, however many frames it has."""
         by_tracker = _by(self.records, lambda record: record.tracker)
         return {
-            name: _mean(
-                _mean(getattr(record, figure) for record in seeds)
-                for seeds in _by(by_tracker[name], lambda r: f"{r.corpus}/{r.scene}").values()
-            )
+            name: _mean(getattr(record, figure) for record in by_tracker[name])
             for name in self.trackers
         }
 
@@ -90,8 +87,8 @@ def findings(records: list[Record]) -> Findings:
 def _verdict(corpus: Group) -> Iterator[str]:
     records = corpus.records
     scenes = len({record.scene for record in records})
-    seeds = count(len({record.seed for record in records}), "seed")
-    size = f"{count(scenes, 'scene')} × {seeds}" if corpus.is_synthetic else count(scenes, "clip")
+    runs = count(len({record.place for record in records}), "run")
+    size = f"{runs} of {count(scenes, 'scene')}" if corpus.is_synthetic else count(scenes, "clip")
     conditions = "; ".join(dict.fromkeys(record.conditions for record in records))
     held, capped = (_known(corpus.means(figure)) for figure in ("held", "capped"))
     best = []

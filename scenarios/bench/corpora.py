@@ -47,10 +47,7 @@ class Selection:
             scenario = plain.with_settings(self.settings)
             before, after = plain.world_settings(), scenario.world_settings()
             changes = tuple(f"{k}={setting_text(v)}" for k, v in after.items() if v != before[k])
-            entries += [
-                replace(entry, scenario=scenario, seed=seed, changes=changes)
-                for seed in ([None] if scenario.recording else self.seeds)
-            ]
+            entries.append(replace(entry, scenario=scenario, changes=changes))
         return entries
 
     def _scenes(self, default: str | None) -> Iterator[Entry]:
@@ -59,9 +56,14 @@ class Selection:
             names = [default]
         for name in names:
             if name in SUITES:
-                yield from (Entry(name, catalogue.load(member)) for member in SUITES[name])
+                members = {each: catalogue.load(each) for each in SUITES[name].scenarios}
+                yield from (
+                    Entry(name, members[n], seed) for n, seed in SUITES[name].runs(self.seeds)
+                )
             elif catalogue.has(name):
-                yield Entry(SCENARIOS, catalogue.load(name))
+                scenario = catalogue.load(name)
+                seeds = [None] if scenario.recording else self.seeds
+                yield from (Entry(SCENARIOS, scenario, seed) for seed in seeds)
             else:
                 hint = f"give a folder of clips, a scenario or a suite: {', '.join(SUITES)}"
                 raise unknown_name("scenario", name, [*catalogue.SCENARIOS, *SUITES], hint)

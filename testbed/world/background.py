@@ -57,7 +57,8 @@ class Backdrop:
         foot = self.timeline.values("background.horizon", times) * self.height
         near[:, 1] = backdrops.TREE_FOOT - foot - shake[:, 1]
         aside = (origin / 2048 - 1) * (_CUT_REACH, 0)
-        room = backdrops.ROOM_CENTRE - self.flight.centre + aside * np.where(view, 1, 0.25)[:, None]
+        share = np.where(view, 1, self.background.room_spread / _CUT_REACH)
+        room = backdrops.ROOM_CENTRE - self.flight.centre + aside * share[:, None]
         for kind, place in (("room", room), ("video", aside * (view > 0)[:, None])):
             far[kinds == kind] = (place - shake)[kinds == kind]
         return np.stack([far, near], axis=1)

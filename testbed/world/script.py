@@ -27,6 +27,11 @@ class World:
         self._env, self._scenario = env, scenario
         self._first = scenario.world_settings()
 
+    def get(self, key: str) -> Any:
+        """A setting as it stands, or as it will once its ramp is over."""
+        check_changeable(self._scenario, key := self._scenario.key(key))
+        return self._scenario.world_settings()[key]
+
     def set(self, changes: Mapping[str, object], over: float = 0) -> None:
         """Change settings, at once or evenly over some seconds."""
         if not (isinstance(changes, Mapping) and changes and all(map(_is_text, changes))):

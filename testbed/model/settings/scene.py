@@ -184,6 +184,9 @@ class Background(Settings):
     horizon: float = Field(
         default=0.75, ge=-2, le=3, description="trees: their foot, as a share of the way down"
     )
+    room_spread: Annotated[float, FIXED] = Field(
+        default=50, ge=0, le=200, description="room: ± sideways by seed, px"
+    )
     photo: str | None = Field(default=None, description="a picture file, or a ready photograph")
     photo_contrast: float = Field(default=1, ge=0, le=2, description="photo, room: 1 is as taken")
     video: Annotated[Path | None, Calm(None, "background video")] = Field(

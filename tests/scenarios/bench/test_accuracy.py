@@ -169,7 +169,7 @@ def test_a_tracker_with_results_on_part_of_a_corpus_is_left_out():
 
 
 def test_suites_hold_ready_scenarios_and_hide_none():
-    assert {name for names in SUITES.values() for name in names} <= SCENARIOS.keys()
+    assert {name for suite in SUITES.values() for name in suite.scenarios} <= SCENARIOS.keys()
     assert not SUITES.keys() & SCENARIOS.keys()
 
 

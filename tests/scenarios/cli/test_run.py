@@ -39,10 +39,15 @@ def test_json_is_one_object_with_the_public_names(command):
     assert (trackers["rbf"]["onset"], trackers["oracle"]["neurons"]) == (None, 7)
 
 
+def test_every_ready_scenario_is_listed(command):
+    listing = command("list").out
+    assert [name for name in SCENARIOS if f"\n{name} " not in listing] == []
+
+
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_every_ready_scenario_is_listed_and_reported(command, name):
-    assert f"\n{name} " in command("list").out
-    done = command(f"run {name} --set clock.frames=25 --details")
+def test_every_ready_scenario_is_reported(command, name):
+    frames = 3 if load(name).target.model else 25  # solids are slower to draw
+    done = command(f"run {name} --set clock.frames={frames} --details")
     assert (done.code, done.err) == (0, "")
     assert max(map(len, done.out.splitlines())) <= 80
 

@@ -1,0 +1,45 @@
+"""For scripts whose seeds vary a scenario about its settings, so that `--set` still moves it."""
+
+from collections.abc import Generator, Mapping
+
+import numpy as np
+from simpy import Environment, Event
+
+from testbed.model.scenario import Scenario
+from testbed.world.script import World
+
+__all__ = ["Process", "World", "jolts", "vary"]
+
+Process = Generator[Event, None, None]
+Ranges = Mapping[str, tuple[float, float]]
+
+
+def vary(
+    world: World, times: Ranges | None = None, plus: Ranges | None = None, over: float = 0
+) -> None:
+    """Multiply some settings by a factor, drawn evenly in its logarithm, and add to others."""
+    drawn = {}
+    for key, ends in (times or {}).items():
+        drawn[key] = world.get(key) * np.exp(world.rng.uniform(*np.log(ends)))
+    for key, ends in (plus or {}).items():
+        drawn[key] = world.get(key) + world.rng.uniform(*ends)
+    world.set({key: _allowed(key, float(f"{v:.4g}")) for key, v in drawn.items()}, over)
+
+
+def jolts(env: Environment, world: World, shake: float) -> Process:
+    """Every few seconds the operator corrects the aim, with a shake of about so many pixels."""
+    calm = world.get("camera.shake")
+    while True:
+        yield env.timeout(world.rng.uniform(2, 8))
+        worst = round(calm + shake * world.rng.exponential(), 1)
+        world.set({"camera.shake": _allowed("camera.shake", worst)}, over=0.2)
+        yield env.timeout(0.2)
+        world.set({"camera.shake": calm}, over=0.4)
+
+
+def _allowed(key: str, value: float) -> float:
+    """The nearest in the setting's range, since a user may have set it near an end."""
+    section, _, name = key.partition(".")
+    for bound in type(getattr(Scenario(), section)).model_fields[name].metadata:
+        value = min(max(value, getattr(bound, "ge", -np.inf)), getattr(bound, "le", np.inf))
+    return value
