@@ -93,6 +93,9 @@ def _users(part: ControllerPart) -> Control:
         except (TypeError, ValueError, OverflowError):
             pass
         shown = " ".join(repr(answer).split())[:60]
-        raise InputError(f"{whose} returned {shown}: it must give a move (x, y) in pixels, or None")
+        raise InputError(
+            f"{whose} returned {shown}: it must give a move (x, y) in pixels, "
+            f"of less than {_FARTHEST_MOVE:,.0f}, or None"
+        )
 
     return control

@@ -56,6 +56,7 @@ def open_scenario(
         raise InputError(
             "the tag starts outside the picture, or hidden: "
             "change target.tag, target.yaw, target.roam or camera.shake"
+            + (", or an event at 0 s" if any(not e.time for e in scene.timeline.events) else "")
         )
     return AnnotatedSequence(scene, scene.truth, timeline=scene.timeline)
 

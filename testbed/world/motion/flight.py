@@ -103,8 +103,13 @@ class Flight:
             camera, distance = self.camera(times), self._distance(times)
             if self._still:
                 sight = place * (self.length / distance / length)[:, None]
+        if (inside := distance < self.length / 2).any():
+            raise InputError(
+                f"the camera is inside the target at {times[inside][0]:.3g} s: it is "
+                f"{distance[inside][0]:.3g} m off, and target.length is {self.length:g} m"
+            )
         attitude = rotation(UP, angle) @ camera @ attitude
-        closeness, beats = self.length / np.maximum(distance, 1e-30), self._beats(times)
+        closeness, beats = self.length / distance, self._beats(times)
         return Course(xy, angle, size, Perspective(attitude, camera, closeness, sight, beats))
 
     def camera(self, times: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from testbed.world.motion.course import GRAVITY, direction, looking
 
 Curve = Callable[[np.ndarray], np.ndarray]  # of time
 
-_ROLL_IN = 0.5  # seconds, before and after, over which the bank follows the turn
+_ROLL_IN = 0.5  # seconds after a turn begins, over which the bank follows it
 
 
 def integrated(rate: Curve, times: np.ndarray) -> Curve:
@@ -53,9 +53,9 @@ class Flypast:
 
     def attitude(self, times: np.ndarray) -> np.ndarray:
         """From the aircraft's axes to the world's."""
-        now, before, after = (self.velocity(times + t) for t in (0, -_ROLL_IN, _ROLL_IN))
+        now, before = self.velocity(times), self.velocity(times - _ROLL_IN)
         forward = _unit(now, (1, 0, 0))
-        lift = (after - before) / (2 * _ROLL_IN) + (0, 0, GRAVITY)
+        lift = (now - before) / _ROLL_IN + (0, 0, GRAVITY)
         left = _unit(np.cross(lift, forward), (0, 1, 0))
         return np.stack([forward, left, np.cross(forward, left)], axis=2)
 

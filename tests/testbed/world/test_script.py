@@ -76,6 +76,7 @@ def throw(error):
         (lambda w: throw(Awkward("no", "copy")), "Awkward: no copy"),
         (lambda w: w.set({"camera.width": 100}), "camera.width can't change in mid-run"),
         (lambda w: w.set({"target.shape": "blob"}), "target.shape can't change"),
+        (lambda w: w.set({"target.airspeed": 9}), "target.airspeed needs a first value"),
         (lambda w: w.set({"clock.fps": 10}), "clock.fps can't change"),
         (lambda w: w.set({"rbf.radius": 1}), "rbf.radius can't change"),
         (lambda w: w.set({"script": None}), "script can't change"),

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from rbfcore.errors import InputError
+from testbed import Scenario
+from testbed.model.changeable import check_changeable
 
 G, TIMES = 9.80665, np.arange(300) / 30
 PASS = "model=airliner flight=pass airspeed=80 distance=400 elevation=30 closest=6 speed=0"
@@ -43,7 +45,18 @@ def test_a_turn_that_begins_later_is_a_banked_circle(world):
     centre = 38 * place[90] - (0, radius, 0)
     assert np.linalg.norm(38 * place[90:] - centre, axis=1) == pytest.approx(radius, rel=1e-5)
     assert np.arccos(axes[120:, 2, 2]) == pytest.approx(np.arctan(80**2 / radius / G), rel=2e-3)
-    assert (axes[120:, 2, 1] > 0).all() and axes[:70, 2, 2] == pytest.approx(1)
+    assert (axes[120:, 2, 1] > 0).all() and axes[:90, 2, 2] == pytest.approx(1)
+
+
+def test_a_camera_inside_the_target_is_refused(world):
+    with pytest.raises(InputError, match="inside the target at 0 s: it is 10 m off"):
+        course(world, "model=airliner distance=10")
+
+
+def test_the_line_of_a_pass_is_not_moved():
+    passing = Scenario().with_settings({"target.model": "glider", "target.flight": "pass"})
+    with pytest.raises(InputError, match="elevation can't change in a pass"):
+        check_changeable(passing, "target.elevation")
 
 
 def test_rates_integrate(world):
