@@ -1,6 +1,8 @@
 """A study's figures and verdicts in words. Brackets hold 95% confidence intervals."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
 
 from reports.words import count, pixels
 from testbed.experiments.studies import BreakingPoints, Study
@@ -30,6 +32,20 @@ def median_onset(curve: Survival) -> str:
     if curve.median is None:
         return "not reached"
     return with_interval(Interval(curve.median, curve.median_low, curve.median_high), str)
+
+
+def cells_with_curves(study: Study, trackers: Sequence[str], most: int) -> list[Cell]:
+    """Evenly chosen from those in which some run of these trackers can tell its onset."""
+    cells = [
+        cell
+        for cell in study.cells
+        if any(len(study.summary(cell, tracker).survival.frames) for tracker in trackers)
+    ]
+    return [cells[index] for index in evenly(len(cells), most)]
+
+
+def evenly(total: int, most: int) -> list[int]:
+    return np.linspace(0, total - 1, min(total, most)).round().astype(int).tolist()
 
 
 def cell_label(cell: Cell) -> str:
@@ -67,6 +83,10 @@ def study_verdicts(study: Study) -> list[str]:
 def breaking_verdicts(found: BreakingPoints) -> list[str]:
     unfinished = "The rows lack runs that this search needs: `rbftrack study --break` adds them."
     verdicts = [breaking_verdict(found, name) for name in found.points]
+    if any(point.holds_at is not None for point in found.points.values()):
+        ends = f"{found.key}={found.low:.1f},{found.high:.1f}"
+        between = f": to search between them, pass --break {ends}" * found.fractions
+        verdicts.append(f"Only whole numbers were tried{between}.")
     return [*verdicts, *[unfinished] * (not found.finished), *_caveats(found.study)]
 
 
@@ -129,6 +149,9 @@ def breaking_verdict(found: BreakingPoints, tracker: str) -> str:
         return (
             f"{tracker} {verb} at both ends of {found.key} = {found.low:g} to {found.high:g}{unit}."
         )
+    if point.holds_at is not None:
+        breaks_at = with_interval(point.value, str)
+        return f"{tracker} holds at {found.key} = {point.holds_at}, and breaks at {breaks_at}."
     value = with_interval(point.value, lambda figure: f"{float(f'{figure:.3g}'):g}")
     figure, _, interval = value.partition(" ")
     side = "above" if point.above else "below"

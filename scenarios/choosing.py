@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from rbfcore.errors import InputError
+from reports.terminal.screen import tell
 from scenarios import catalogue
-from testbed.experiments.clips import CLIP, clips_of, named_clip
+from testbed.experiments.clips import CLIP, clips_of, left_out, named_clip
 from testbed.io.shell import command_line, path_word
 from testbed.model.scenario import Scenario
 
@@ -50,6 +51,8 @@ def choose_scenario(
     if clips or not found:
         return scenario
     if len(found) == 1:
+        for note in left_out(scenario):
+            tell(note)
         return found.popitem()[1]
     choice = command_line(["--set", f"{CLIP}={next(iter(found))}"])
     whole = command_line(["rbftrack", "study", path_word(name)])

@@ -1,6 +1,7 @@
 """Assertions for your own test suite: run a tracker over many seeds, and hold it to limits."""
 
 import os
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from reports.terminal.run import plots
 from reports.terminal.screen import as_text
 from scenarios import catalogue
 from testbed.engine.simulation import simulate
-from testbed.experiments.clips import clips_of
+from testbed.experiments.clips import CLIP, clips_of, left_out, named_clip
 from testbed.experiments.regression.baseline import Baseline, ClipBaselines
 from testbed.experiments.regression.limits import Limits, badness
 from testbed.experiments.replay import NO_COMMAND, PLAIN, replay_command
@@ -68,6 +69,8 @@ def assert_baseline(
     path, trials = Path(baseline), _trials(tracker, scenario, settings, seeds)
     if update or os.environ.get(UPDATE_VARIABLE) == "1":
         new = {clip: Baseline.record(each.scenario, each.scores()) for clip, each in trials.items()}
+        if CLIP in (settings or {}) and path.exists():
+            new = ClipBaselines.load(path).clips | new
         (new.get(_NO_CLIP) or ClipBaselines(clips=new)).save(path)
         return
     stored: dict[str, Baseline] = {}
@@ -96,7 +99,13 @@ def _trials(
         raise InputError(f"seeds must be 1 or more, not {seeds}")
     chosen = scenario if isinstance(scenario, Scenario) else catalogue.load(scenario)
     base = PLAIN if isinstance(scenario, Scenario) else chosen
-    chosen = varied_by_seed(chosen.with_trackers(tracker).resolved().with_settings(settings or {}))
+    settings = dict(settings or {})
+    clip = settings.pop(CLIP, None)
+    chosen = varied_by_seed(chosen.with_trackers(tracker).resolved().with_settings(settings))
+    if clip is not None:
+        return {str(clip): _Trial(named_clip(clips_of(chosen), str(clip)), PLAIN, seeds)}
+    for note in left_out(chosen):
+        warnings.warn(note, stacklevel=3)
     clips = {name: _Trial(each, PLAIN, seeds) for name, each in clips_of(chosen).items()}
     return clips or {_NO_CLIP: _Trial(chosen, base, seeds)}
 

@@ -7,11 +7,12 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
+from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
 from reports.display import colours, label
 from reports.figures.style import FAINT, INK
-from reports.study_words import cell_label, study_subtitle
+from reports.study_words import cell_label, cells_with_curves, evenly, study_subtitle
 from testbed.experiments.studies import Study
 from testbed.parts.text import setting_text
 
@@ -46,28 +47,26 @@ def _panels(figure: FigureBase, study: Study) -> dict[str, Axes]:
     }
 
 
-def _evenly(count: int, most: int) -> list[int]:
-    return np.linspace(0, count - 1, min(count, most)).round().astype(int).tolist()
-
-
 def _draw_survival(figure: FigureBase, study: Study) -> None:
-    cells = [study.cells[index] for index in _evenly(len(study.cells), _MOST_CURVES)]
+    cells = cells_with_curves(study, study.contestants, _MOST_CURVES)
     shades = matplotlib.colormaps["viridis"](np.linspace(0, 0.88, len(cells)))
     curves = {name: [study.summary(c, name).survival for c in cells] for name in study.contestants}
-    last = max(curve.frames.max(initial=1) for each in curves.values() for curve in each)
+    last = max((c.frames.max(initial=1) for each in curves.values() for c in each), default=1)
     for name, axes in _panels(figure, study).items():
-        lines = []
         for curve, shade in zip(curves[name], shades, strict=True):
+            if not len(curve.frames):
+                continue
             colour = shade if study.keys else colours(study.trackers)[name]
             steps = np.r_[0, curve.frames], np.r_[1, curve.share]
-            lines += axes.step(*steps, where="post", color=colour, linewidth=1.5)
+            axes.step(*steps, where="post", color=colour, linewidth=1.5)
             if curve.median is not None:
                 axes.plot(curve.median, 0.5, "o", color=colour, markersize=4)
         axes.axhline(0.5, color=FAINT, linestyle="--", linewidth=0.8)
         title = f"{label(name, 20)}: runs with no {'drift ' * study.drift}onset yet"
         axes.set(title=title, xlabel="frame", xlim=(0, last), ylim=(-0.03, 1.03))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-    if study.keys:
+    if study.keys and cells:
+        lines = [Line2D([], [], color=shade, linewidth=1.5) for shade in shades]
         some = [f"({len(cells)} of {len(study.cells)} cells)"] * (len(cells) < len(study.cells))
         names = [label(cell_label(cell), 28) for cell in cells]
         figure.legend(lines, names, title="\n".join(study.keys + some), loc="outside right upper")
@@ -83,7 +82,7 @@ def _draw_errors(figure: FigureBase, study: Study) -> None:
         places = np.arange(len(value)) + (lane - (len(palette) - 1) / 2) * width
         bars.append(axes.bar(places, value, width * 0.9, color=colour)[0])
         axes.vlines(places, low, high, color=INK, linewidth=1)
-    ticks = _evenly(len(study.cells), _MOST_TICKS) if study.keys else []
+    ticks = evenly(len(study.cells), _MOST_TICKS) if study.keys else []
     axes.set_xticks(ticks, [label(cell_label(study.cells[tick]), 14) for tick in ticks])
     axes.set(title="Capped error, with 95% intervals", xlabel=", ".join(study.keys), ylabel="px")
     axes.grid(False, axis="x")
@@ -108,7 +107,7 @@ def _draw_heat_maps(figure: FigureBase, study: Study) -> None:
                 text = "-" if np.isnan(share) else f"{share:.0%}"
                 axes.text(x, y, text, ha="center", va="center", color="w" if share > 0.6 else INK)
         for axis, values in ((axes.yaxis, rows), (axes.xaxis, columns)):
-            ticks = _evenly(len(values), _MOST_TICKS)
+            ticks = evenly(len(values), _MOST_TICKS)
             axis.set_ticks(ticks, [label(values[tick], 12) for tick in ticks])
         title = f"{label(name, 20)}: runs that {'drift' if study.drift else 'diverge'}"
         axes.set(title=title, ylabel=study.keys[0], xlabel=study.keys[1])

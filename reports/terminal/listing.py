@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from reports.terminal.screen import plain, table
+from testbed.experiments.clips import CLIP, clips_of, left_out
 from testbed.model.scenario import Scenario
 from testbed.parts.text import setting_text
 
@@ -38,9 +39,11 @@ def settings_report(scenario: Scenario, trackers: Sequence[str] | None = None) -
     """Every setting, or those of some trackers alone."""
     changed = scenario.differences(Scenario())
     owners = tuple(f"{scenario.tracker(spec).name}." for spec in trackers or ()) or ""
-    rows = (
+    rows = [
         (key, plain(setting_text(value), "bold" if key in changed else ""), scenario.meaning(key))
         for key, value in scenario.settings().items()
         if key.startswith(owners)
-    )
-    return table(["setting", "value", "meaning"], rows, 3)
+    ]
+    if clips := clips_of(scenario):
+        rows.insert(0, (CLIP, plain("all"), f"one of the folder's clips: {', '.join(clips)}"))
+    return Group(table(["setting", "value", "meaning"], rows, 3), *map(plain, left_out(scenario)))

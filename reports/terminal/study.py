@@ -10,6 +10,7 @@ from rich.text import Text
 from reports.study_words import (
     breaking_verdicts,
     cell_label,
+    cells_with_curves,
     comparison_row,
     study_subtitle,
     study_verdicts,
@@ -119,9 +120,8 @@ def _pointing_rows(study: Study) -> Iterator[list[str]]:
 
 def _survival_curves(study: Study, width: int) -> Iterator[RenderableType]:
     """A panel for each tracker that ever diverged. A letter marks each curve's median."""
-    chosen = np.linspace(0, len(study.cells) - 1, min(len(study.cells), _MOST_CURVES))
-    cells = [study.cells[index] for index in chosen.round().astype(int)]
     for tracker in study.contestants:
+        cells = cells_with_curves(study, [tracker], _MOST_CURVES)
         curves = [study.summary(cell, tracker).survival for cell in cells]
         if all((curve.share == 1).all() for curve in curves):
             continue

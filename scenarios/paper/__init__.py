@@ -46,7 +46,8 @@ def repeat_paper(
             "do, and claims are judged against those marks."
         )
     over = count(seeds, "seed")
-    stand_in = f"The paper's footage is not public: {scenario.name} stands in, over {over}."
+    name = (scenario.recording and scenario.recording.video) or scenario.name
+    stand_in = f"The paper's footage is not public: {name} stands in, over {over}."
     radius = (
         f"Counterexamples are tested at a radius of {WIDE_RADIUS:g} px, where they have effect."
     )

@@ -3,6 +3,7 @@
 It reads requests from standard input, and answers each on standard output. Both are pickles.
 """
 
+import glob
 import os
 import pickle
 import signal
@@ -18,6 +19,8 @@ from testbed.trackers.outside import OutsideTracker
 from testbed.trackers.registry import TrackerPart
 
 _WRITING = os.O_WRONLY | os.O_RDWR
+# Imports list folders in search of code, and glob's pattern says more than the folders it lists.
+_OWN_LISTERS = {"importlib", "_frozen_importlib_external", "pkgutil", "pkg_resources", "glob"}
 
 
 class Request(NamedTuple):
@@ -34,6 +37,7 @@ class Reply(NamedTuple):
     seconds: float
     size: int
     opened: list[tuple[str, bool]]  # files since the last reply, and whether for writing
+    listed: list[str]  # likewise, as glob patterns, what was looked for in folders
     interrupted: bool  # Ctrl-C came during the call
 
 
@@ -44,9 +48,11 @@ class _Server:
         self._image = None
         self._folders: dict[Path, Path] = {}  # where each script left the working folder
         self._opened: list[tuple[str, bool]] = []
+        self._listed: list[str] = []
         self._interrupted = False
         signal.signal(signal.SIGINT, self._note_interrupt)
         sys.addaudithook(self._note_open)
+        sys.addaudithook(self._note_listing)
 
     def answer(self, request: Request) -> Reply:
         for number in request.finished:
@@ -61,8 +67,9 @@ class _Server:
         except KeyboardInterrupt:
             self._interrupted = True
         opened, self._opened = self._opened, []
+        listed, self._listed = self._listed, []
         seconds = tracker.seconds if tracker else 0.0
-        return Reply(value, problem, seconds, size, opened, self._interrupted)
+        return Reply(value, problem, seconds, size, opened, listed, self._interrupted)
 
     def _call(self, tracker: OutsideTracker | None, request: Request) -> Any:
         if tracker is None:
@@ -98,6 +105,22 @@ class _Server:
         if event == "open" and not isinstance(details[0], int):
             path = os.path.abspath(os.fsdecode(details[0]))  # noqa: PTH100
             self._opened.append((path, bool(details[2] & _WRITING)))
+
+    def _note_listing(self, event: str, details: tuple[Any, ...]) -> None:
+        if event in ("os.listdir", "os.scandir"):
+            caller = sys._getframe(1).f_globals.get("__name__", "")
+            if caller.partition(".")[0] in _OWN_LISTERS or isinstance(details[0], int):
+                return
+            folder, pattern = details[0], "*"
+        elif event == "glob.glob/2":
+            folder, pattern = details[2], os.fsdecode(details[0])
+            pattern = pattern if details[1] else pattern.replace("**", "*")
+        elif event in ("pathlib.Path.glob", "pathlib.Path.rglob"):
+            folder, pattern = details[0], "**/" * event.endswith("rglob") + str(details[1])
+        else:
+            return
+        root = glob.escape(os.path.abspath(os.fsdecode(folder or ".")))  # noqa: PTH100
+        self._listed.append(os.path.normpath(Path(root, pattern)))
 
 
 def serve(parent: int) -> None:

@@ -101,6 +101,7 @@ class _OfThread(threading.local):
     def __init__(self) -> None:
         self.hosts: dict[str, _Host] = {}
         self.opened: dict[str, dict[str, bool]] = {}
+        self.listed: dict[str, set[str]] = {}
 
 
 _own = _OfThread()
@@ -111,6 +112,7 @@ def close_hosts() -> None:
     while _own.hosts:
         _own.hosts.popitem()[1].close(_GRACE)
     _own.opened.clear()
+    _own.listed.clear()
 
 
 def files_read(part: TrackerPart) -> set[Path]:
@@ -123,6 +125,11 @@ def files_written(part: TrackerPart) -> set[Path]:
     """What they have opened for writing."""
     opened = _own.opened.get(part.with_absolute_path().spec, {})
     return {Path(path) for path, written in opened.items() if written}
+
+
+def patterns_listed(part: TrackerPart) -> set[str]:
+    """What they have looked for in folders, as glob patterns."""
+    return _own.listed.get(part.with_absolute_path().spec, set())
 
 
 def host_killer() -> Callable[[], None]:
@@ -144,6 +151,7 @@ class IsolatedTracker:
         if part.spec not in _own.hosts or _own.hosts[part.spec].death:
             _own.hosts[part.spec] = _Host()
         self._host, self._opened = _own.hosts[part.spec], _own.opened.setdefault(part.spec, {})
+        self._listed = _own.listed.setdefault(part.spec, set())
         self._name, self._number, self._interrupted = part.name, None, False
         self.seconds, self.size = 0.0, 1
         try:
@@ -179,6 +187,7 @@ class IsolatedTracker:
             raise TrackerError(f"tracker {self._name} {self._host.death}{where}")
         for path, written in reply.opened:
             self._opened[path] = written or self._opened.get(path, False)
+        self._listed.update(reply.listed)
         self.seconds, self.size, self._interrupted = reply.seconds, reply.size, reply.interrupted
         if reply.problem:
             raise TrackerError(reply.problem)

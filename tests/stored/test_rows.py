@@ -8,10 +8,20 @@ from testbed import load_study
 STORED = Path(__file__).parent / "version1"
 
 
+def as_in(shown, printed):
+    """Without the figures that later releases added."""
+    if isinstance(printed, dict):
+        return {key: as_in(shown[key], value) for key, value in printed.items()}
+    if isinstance(printed, list):
+        return [as_in(*pair) for pair in zip(shown, printed, strict=True)]
+    return shown
+
+
 def test_the_rows_of_the_first_release_give_what_it_printed(command):
     shown = json.loads(command("report", STORED / "rows.csv", "--json").out)
     printed = json.loads((STORED / "rows.json").read_text())
-    assert all(shown[key] == printed[key] for key in ("cells", "seeds", "judged_by"))
+    for key in ("cells", "seeds", "judged_by"):
+        assert as_in(shown[key], printed[key]) == printed[key]
     assert load_study(STORED / "rows.csv", drift=True).judged_by == "drift_onset"
 
 

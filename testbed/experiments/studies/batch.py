@@ -9,7 +9,7 @@ from typing import Any, Self
 
 from rbfcore.errors import InputError
 from testbed.engine.sequence import open_scenario
-from testbed.experiments.clips import CLIP, clips_of, named_clip
+from testbed.experiments.clips import CLIP, clips_of, left_out, named_clip
 from testbed.experiments.studies import fingerprint
 from testbed.experiments.studies.data_files import DataFiles, Opened, opened_by_trackers
 from testbed.experiments.studies.layout import Plan
@@ -76,7 +76,7 @@ class Batch:
         self, scenario: Scenario, plan: Sequence[Mapping[str, Any]], seeds: int, *,
         drift: bool, out: str | Path | None, force: bool, fresh: bool, jobs: int | None,
         scheduler: str | None, timeout: float, progress: Progress | None,
-        search: tuple[str, float, float] | None = None,
+        search: tuple[str, float, float] | None = None, fractions: bool = False,
     ) -> None:  # fmt: skip
         if not 1 <= seeds * len(plan) <= MAX_RUNS:
             raise InputError(f"a study takes 1 to {MAX_RUNS:,} runs, not {seeds * len(plan):,}")
@@ -112,8 +112,9 @@ class Batch:
                 in_use = "is in use by another study: wait for it, or choose another --out"
                 stack.enter_context(locked(path, 0, in_use))
                 stated = Plan(
-                    scenario=scenario.name, seeds=seeds, cells=len(plan), drift=drift, search=search
-                )
+                    scenario=scenario.name, seeds=seeds, cells=len(plan), drift=drift,
+                    search=search, fractions=fractions,
+                )  # fmt: skip
                 data = DataFiles(code, planned, path)
                 self._file = ResultsFile(path, identity, keys, stated, data, force, fresh)
             self._workers = stack.enter_context(Workers(jobs, scheduler))
@@ -150,10 +151,12 @@ class Batch:
 
     def finish(self, cells: list[Cell], drift: bool) -> Study:
         """The file takes the order of these cells, so that it is the same however it was run."""
+        notes = left_out(self.scenario)
         if not (file := self._file):
-            return Study(self.scenario, self._seeds, cells, drift)
+            return Study(self.scenario, self._seeds, cells, drift, notes=notes)
+        notes += file.notes
         file.sort(cells, self._trackers)
-        return Study(self.scenario, self._seeds, cells, drift, file.path, self.reused, file.notes)
+        return Study(self.scenario, self._seeds, cells, drift, file.path, self.reused, notes)
 
     def _check_files(self, planned: Sequence[Scenario]) -> None:
         """Refuse a missing file now, and not as a thousand failed runs. Of clips, one will do."""

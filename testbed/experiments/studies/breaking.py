@@ -24,6 +24,7 @@ class BreakingPoint:
     outcome: Literal["breaks", "always holds", "always breaks"]
     value: Interval | None = None  # a bound is None where it lies outside the range
     above: bool = True  # whether it is the values above that break
+    holds_at: int | None = None  # in a search of whole numbers, the nearest that was seen to hold
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class BreakingPoints:
     points: dict[str, BreakingPoint]  # by tracker, or "TRACKER on CLIP", for those that could run
     study: Study  # a cell for each value that was tried
     finished: bool = True  # if not, the rows lack runs that some of the points need
+    fractions: bool = False  # only whole numbers were tried, though the setting takes others too
 
 
 class _NotRunError(Exception):
@@ -61,17 +63,29 @@ def breaking_point(
     values = [scenario.with_settings({key: end}).settings()[key] for end in (low, high)]
     if any(type(value) not in (int, float) for value in values) or values[0] == values[1]:
         raise InputError(f"a breaking point needs two different numbers for {key}")
-    least, most = sorted(values)
+    whole = all(isinstance(value, int) for value in values)
+    least, most = sorted(values if whole else map(float, values))
+    fractions = whole and _takes_fractions(scenario, key, least)
     clips: list[dict[str, Any]] = [{CLIP: name} for name in clips_of(scenario)] or [{}]
     ends = [clip | {key: value} for clip in clips for value in (least, most)]
     with Batch(
         scenario, ends, seeds, drift=drift, out=out, force=force, fresh=fresh, jobs=jobs,
         scheduler=scheduler, timeout=timeout, progress=progress, search=(key, least, most),
+        fractions=fractions,
     ) as batch:  # fmt: skip
         cells = batch.run(ends)
         study = Study(batch.scenario, seeds, cells, drift or rests_on_drift(cells))
         found = _search(study, key, least, most, lambda values: batch.run([values])[0])
-        return replace(found, study=batch.finish(found.study.cells, study.drift))
+        finished = batch.finish(found.study.cells, study.drift)
+        return replace(found, study=finished, fractions=fractions)
+
+
+def _takes_fractions(scenario: Scenario, key: str, least: float) -> bool:
+    try:
+        scenario.with_settings({key: least + 0.5})
+    except InputError:
+        return False
+    return True
 
 
 def search_again(
@@ -149,7 +163,7 @@ def locate_break(broken: Callable[[float], Interval], low: float, high: float) -
         return BreakingPoint("always breaks" if at_low else "always holds")
     safe, harsh = (low, high) if at_high else (high, low)
 
-    def crossing(figure: int) -> float | None:
+    def bracket(figure: int) -> tuple[float, float] | None:
         def breaks(value: float) -> bool:
             return (broken(value)[figure] or 0) >= 0.5
 
@@ -158,12 +172,15 @@ def locate_break(broken: Callable[[float], Interval], low: float, high: float) -
         holds, fails = safe, harsh
         while (middle := _between(holds, fails, _FINEST * (high - low))) is not None:
             holds, fails = (holds, middle) if breaks(middle) else (middle, fails)
-        return fails if isinstance(fails, int) else (holds + fails) / 2
+        return holds, fails
 
-    value, surely, possibly = map(crossing, range(3))
-    assert value is not None
+    whole = isinstance(low, int) and isinstance(high, int)
+    brackets = [bracket(figure) for figure in range(3)]
+    value, surely, possibly = (b and (b[1] if whole else sum(b) / 2) for b in brackets)
+    assert brackets[0] and value is not None
     bounds = (possibly, surely) if at_high else (surely, possibly)
-    return BreakingPoint("breaks", Interval(value, *bounds), above=at_high)
+    holds_at = int(brackets[0][0]) if whole else None
+    return BreakingPoint("breaks", Interval(value, *bounds), at_high, holds_at)
 
 
 def _between(a: float, b: float, finest: float) -> float | None:

@@ -1,5 +1,6 @@
 """The files that users' parts read, such as weights. Rows stand only while these are unchanged."""
 
+import glob
 import os
 import sysconfig
 import time
@@ -8,6 +9,7 @@ from contextlib import suppress
 from importlib.util import source_from_cache
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from testbed.experiments.studies.fingerprint import (
     INSTALLED,
@@ -17,7 +19,7 @@ from testbed.experiments.studies.fingerprint import (
     digest,
 )
 from testbed.model.scenario import Scenario
-from testbed.trackers.isolation import files_read, files_written
+from testbed.trackers.isolation import files_read, files_written, patterns_listed
 
 _NO_DATA: tuple[str | Path, ...] = (
     *INSTALLED,
@@ -30,17 +32,27 @@ _NO_DATA: tuple[str | Path, ...] = (
 _MOST_LISTED = 40  # past this, their folders stand for the files
 _MOST_IN_FOLDER = 100_000
 _WRITTEN, _MISSING, _UNSTEADY = "written", "missing", "changed during the study"
+_LISTED = "listed "  # begins the state of a glob pattern
+_OUR_OUTPUTS = {".csv", ".html", ".png", ".svg", ".pdf", ".rbfrun"}
 
-Opened = dict[Path, bool]  # and whether for writing
+
+class Opened(NamedTuple):
+    files: dict[Path, bool]  # and whether for writing
+    patterns: set[str]  # what was looked for in folders
 
 
 def opened_by_trackers(scenario: Scenario) -> Opened:
     """What the trackers' processes have opened so far, for this thread's runs."""
-    opened: Opened = {}
+    opened: dict[Path, bool] = {}
+    patterns: set[str] = set()
     for part in scenario.roster().values():
         opened |= dict.fromkeys(map(_source_of, files_read(part)), False)
         opened |= dict.fromkeys(files_written(part), True)
-    return {path: written for path, written in opened.items() if _is_data(path)}
+        patterns |= patterns_listed(part)
+    return Opened(
+        {path: written for path, written in opened.items() if _is_data(path)},
+        {pattern for pattern in patterns if _is_data(Path(pattern))},
+    )
 
 
 class DataFiles:
@@ -64,37 +76,82 @@ class DataFiles:
             for path in map(Path, filter(os.path.exists, paths))
             if _is_data(path) and not any(f.is_relative_to(path) for f in (*folders, self._out))
         } - self._code
-        self._opened: Opened = {}
+        self._opened: dict[Path, bool] = {}
+        self._matches: dict[str, dict[Path, object]] = {}  # by pattern, as they were first seen
+        self._patterns: set[str] = set()
+        self._output_folders = {Path.cwd(), self._out.parent}
         self._digests: dict[Path, str] = {}
         self.states: dict[str, str] = {}  # by path, as the rows keep them
 
     def changed(self, saved: Mapping[str, str]) -> str | None:
         """A file that is not as it was for saved rows. If there is none, those are taken over."""
+        outputs = _outputs_in(saved)
+        patterns = {path for path, state in saved.items() if state.startswith(_LISTED)}
         for path, state in saved.items():
-            if state != _WRITTEN and state != self._digest(Path(path)):
+            if state == _WRITTEN:
+                continue
+            now = self._listed(path, outputs) if path in patterns else self._digest(Path(path))
+            if state != now:
                 return path
         if new := sorted(map(str, self._named - set(map(Path, saved)))):
             return new[0]
-        self._opened |= {Path(path): False for path, state in saved.items() if state != _WRITTEN}
+        self._opened |= {Path(path): Path(path) in outputs for path in saved.keys() - patterns}
+        self._patterns |= patterns
         self.states = dict(saved)
         return None
 
+    def unknown(self, opened: Opened) -> Path | None:
+        """A file that a job has read, and no run before it."""
+        known = self._opened.keys() | self._named | self._code | {self._out}
+        read = (path for path, written in opened.files.items() if not written and path.is_file())
+        return min((path for path in read if known.isdisjoint((path, path.parent))), default=None)
+
     def add(self, opened: Opened) -> None:
         """Take in what a finished job's trackers had opened."""
-        for path, written in opened.items():
+        for path, written in opened.files.items():
             # A file may be open for writing, as a memory map is, and never be written.
             is_output = written and (self._is_recent(path) or not path.exists())
             self._opened[path] = is_output or self._opened.get(path, False)
         outputs = {path for path, written in self._opened.items() if written}
-        outputs |= {Path(path) for path, state in self.states.items() if state == _WRITTEN}
+        # A later study must know these, or it would take a tracker's cache for new data.
+        noted = set(sorted(outputs)[:_MOST_LISTED])
+        outputs |= _outputs_in(self.states)
         outputs |= {folder for path in outputs for folder in path.parents}
         read = self._opened.keys() - outputs - self._code - {self._out}
         if len(read) > _MOST_LISTED:
             read = {path if path.parent in outputs else path.parent for path in read}
         self.states = {
             str(path): _WRITTEN if path in outputs else self._state(path)
-            for path in sorted(read | self._named)
+            for path in sorted(read | self._named | noted)
         }
+        self._patterns |= opened.patterns
+        written_to = _outputs_in(self.states)
+        self.states |= {each: self._listed(each, written_to) for each in sorted(self._patterns)}
+
+    def _listed(self, pattern: str, outputs: set[Path]) -> str:
+        """The state of what a pattern matches, the trackers' outputs aside."""
+        if pattern not in self._matches:
+            self._matches[pattern] = self._match(pattern)
+        found = sorted(each for each in self._matches[pattern].items() if each[0] not in outputs)
+        return _LISTED + digest(found)
+
+    def _match(self, pattern: str) -> dict[Path, object]:
+        """With sizes and times, since the newest may be chosen, or be opened by native code."""
+        found: dict[Path, object] = {}
+        names = glob.iglob(pattern, recursive=True, include_hidden=True)  # noqa: PTH207
+        for path in filter(_is_data, map(Path, islice(names, _MOST_IN_FOLDER))):
+            if path in (self._out, self._out.parent):
+                continue
+            if path.parent in self._output_folders and Path(pattern).name in ("*", "**"):
+                # Reports and logs are written here, and are no reason to repeat a study.
+                if path.suffix not in _OUR_OUTPUTS and not path.name.startswith("."):
+                    found[path] = None
+            elif path.is_file():
+                status = path.stat()
+                found[path] = status.st_size, status.st_mtime_ns, self._is_recent(path)
+            else:
+                found[path] = None
+        return found
 
     def _state(self, path: Path) -> str:
         return _UNSTEADY if path.is_file() and self._is_recent(path) else self._digest(path)
@@ -119,6 +176,10 @@ class DataFiles:
             if file.is_file() and file != self._out and _is_data(file) and (status := file.stat())
         ]
         return digest(sorted(files))
+
+
+def _outputs_in(states: Mapping[str, str]) -> set[Path]:
+    return {Path(path) for path, state in states.items() if state == _WRITTEN}
 
 
 def _source_of(path: Path) -> Path:

@@ -43,6 +43,7 @@ class Plan(BaseModel, frozen=True):
     cells: int
     drift: bool = False
     search: tuple[str, int | float, int | float] | None = None  # the key, and the range's ends
+    fractions: bool = False  # the ends are whole numbers, though the setting takes others too
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,7 +51,7 @@ def load_study(path: str | Path, *, drift: bool = False) -> Study | BreakingPoin
         stored_settings={key: text for _, key, text in _SETTING.findall(records[0].replay)},
     )  # fmt: skip
     if plan and plan.search:
-        return search_again(study, *plan.search)
+        return replace(search_again(study, *plan.search), fractions=plan.fractions)
     found = None if plan else _search_of_version_1(study)
     return found or replace(study, drift=study.drift or rests_on_drift(study.cells))
 

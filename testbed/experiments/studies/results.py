@@ -73,7 +73,7 @@ class Study:
     drift: bool = False  # judge by the drift onset, not by the onset of divergence
     file: Path | None = None
     reused: int = 0  # runs that were already in the file
-    notes: list[str] = field(default_factory=list)  # on the file
+    notes: list[str] = field(default_factory=list)  # on the files
     planned: int = 0  # of one that was loaded: the cells that it was to have, if it says
     stored_settings: dict[str, str] | None = None  # and its settings, which `scenario` lacks
     _summaries: dict[tuple[Cell, str], Summary] = field(

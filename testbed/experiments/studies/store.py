@@ -1,6 +1,7 @@
 """A running study's CSV file: a row for each run and tracker, added as each run ends."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 from pathlib import Path
 
 from rbfcore.errors import InputError
@@ -42,6 +43,9 @@ class ResultsFile:
         except InputError:
             if not force:
                 raise
+        # A run that crashed or timed out may have ended before it read its files.
+        cut_short = {key[:2] for key, each in self._records.items() if not each.row.stands(inf)}
+        self._saved_cells = {key[0] for key in self._records if key[:2] not in cut_short}
         self._rewrite(self._records)
 
     def saved(self, cell: Cell, trackers: Sequence[str], timeout: float) -> Iterable[Row]:
@@ -55,6 +59,7 @@ class ResultsFile:
 
     def append(self, cell: Cell, rows: Iterable[Row], opened: Opened) -> None:
         name = digest(cell.values)
+        self._check_data(name, opened)
         if name not in self._replays:
             # Only the seed differs between a cell's commands, and it stands last.
             self._replays[name] = replay_command(cell.scenario, 0).removesuffix("0")
@@ -79,6 +84,15 @@ class ResultsFile:
             return places.get(key[0], len(cells)), *key[:2], trackers.index(key[2])
 
         self._rewrite(sorted(self._records, key=place))
+
+    def _check_data(self, cell: str, opened: Opened) -> None:
+        """Another cell may well read other files, but the runs of one cell should not."""
+        if self._saved_cells and (new := self._data.unknown(opened)):
+            problem = f"a new run reads {new}, which the runs saved in {self.path} did not"
+            if cell in self._saved_cells:
+                raise InputError(f"{problem}: choose another --out, or repeat them with --fresh")
+            if not self.notes:
+                self.notes.append(f"{problem}; if they would now, pass --fresh")
 
     def _reusable(self, force: bool, fresh: bool) -> list[Record]:
         if not self.path.exists() or not self.path.stat().st_size:

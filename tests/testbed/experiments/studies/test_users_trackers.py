@@ -10,7 +10,7 @@ import pytest
 
 from rbfcore import InputError
 from scenarios.catalogue import load
-from scenarios.testing import assert_baseline
+from scenarios.testing import assert_baseline, assert_tracks
 from testbed import load_study, study
 
 SHORT = load("aircraft").with_settings({"clock.frames": 20})
@@ -18,8 +18,8 @@ ADAPTIVE = """
 import ctypes, os, time
 import numpy as np
 class Adaptive:
-    def __init__(self, rate=0.1):
-        self.rate, self.bias = rate, float(open("bias" + str(1)).read())
+    def __init__(self, rate=0.1, shift=0):
+        self.rate, self.bias = rate, float(open("bias" + str(1)).read()) + shift
     def patch(self, image, x, y):
         return np.asarray(image[y - 5 : y + 6, x - 5 : x + 6], float)
     def start(self, image, point):
@@ -47,10 +47,10 @@ def adaptive():
     Path("bias1").write_text("0")
 
 
-def test_workers_and_dask_write_the_same_rows_and_each_replays(adaptive, command):
+def test_dask_writes_the_rows_that_workers_do_and_its_loss_keeps_them(adaptive, command):
     from distributed import LocalCluster
 
-    line = f"{LINE} --vary Adaptive.rate=0,0.5,8,9 --vary target.turn_rate=4 --timeout 1"
+    line = f"{LINE} --vary Adaptive.rate=0.5,8,9 --vary target.turn_rate=4 --timeout 1"
     assert "Adaptive failed in seed 0" in command(f"{line} --jobs 2 --out local.csv").out
     with LocalCluster(
         n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None
@@ -58,11 +58,17 @@ def test_workers_and_dask_write_the_same_rows_and_each_replays(adaptive, command
         command(f"{line} --scheduler {cluster.scheduler_address} --out dask.csv")
         alive = [p for p in psutil.Process().children(True) if p.status() != "zombie"]
         assert not any("trackers.host" in " ".join(p.cmdline()) for p in alive)
+        with pytest.raises(InputError, match=r"was lost; r\.csv has the finished runs"):
+            study(
+                SHORT, {"camera.noise": range(1, 40)}, 1, scheduler=cluster.scheduler_address,
+                out="r.csv", progress=lambda runs: runs and cluster.close(),
+            )  # fmt: skip
+    assert 0 < load_study("r.csv").missing < 39 * 3
     assert Path("local.csv").read_text() == Path("dask.csv").read_text()
     found = rows("local.csv")
     assert [row["Adaptive.rate"] for row in found if row["failure"]] == ["8", "9"]
-    replayed = json.loads(command(found[2]["replay"][9:] + " --json").out)
-    assert replayed["trackers"]["Adaptive"]["mean"] == float(found[2]["mean"])
+    replayed = json.loads(command(found[0]["replay"][9:] + " --json").out)
+    assert replayed["trackers"]["Adaptive"]["mean"] == float(found[0]["mean"])
 
 
 def test_rows_are_reused_only_while_the_weights_are_the_same(adaptive, command):
@@ -74,11 +80,20 @@ def test_rows_are_reused_only_while_the_weights_are_the_same(adaptive, command):
     assert float(rows("r.csv")[0]["mean"]) > float(rows("r.old.csv")[0]["mean"]) + 3
 
 
-def test_a_search_is_shown_again_from_its_rows(adaptive, command):
-    first = command(f"{LINE} --break Adaptive.rate=0,1 --jobs 1 --out r.csv")
+def test_a_search_of_whole_numbers_says_so_and_is_shown_again_from_its_rows(adaptive, command):
+    first = command(f"{LINE} --break Adaptive.shift=0,8 --jobs 1 --out r.csv")
     Path("adaptive.py").unlink()
-    assert "Adaptive.rate" in first.out
     assert command("report r.csv").out == first.out
+    found = [row for row in rows("r.csv") if row["tracker"] == "Adaptive"]
+    held = max(int(row["Adaptive.shift"]) for row in found if not row["onset"])
+    words = " ".join(first.out.split())
+    assert f"holds at Adaptive.shift = {held}, and breaks at {held + 1}" in words
+    assert "to search between them, pass --break Adaptive.shift=0.0,8.0." in words
+
+
+def test_a_setting_that_takes_no_fractions_is_offered_none(command):
+    line = "study --tracker rbf --set target.turn_rate=9 --seeds 1 --jobs 1"
+    assert "Only whole numbers were tried.\n" in command(f"{line} --break clock.frames=20,80").out
 
 
 def test_a_class_with_no_file_is_in_the_digest_and_has_no_replay():
@@ -128,21 +143,6 @@ def test_a_file_in_use_is_refused():
     assert [path.name for path in Path().iterdir()] == ["r.csv"]
 
 
-def test_a_lost_scheduler_gives_one_line_and_keeps_the_runs():
-    from distributed import LocalCluster
-
-    with LocalCluster(
-        n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
-        vary, address = {"camera.noise": range(1, 40)}, cluster.scheduler_address
-        with pytest.raises(InputError, match=r"was lost; r\.csv has the finished runs"):
-            study(
-                SHORT, vary, 1, scheduler=address, out="r.csv",
-                progress=lambda runs: runs and cluster.close(),
-            )  # fmt: skip
-    assert 0 < load_study("r.csv").missing < 39 * 3
-
-
 def test_a_folder_of_clips_is_an_axis(clip, command):
     Path("clips").mkdir()
     for name in "ab":
@@ -151,8 +151,23 @@ def test_a_folder_of_clips_is_an_axis(clip, command):
     assert_baseline("anchored", "clips", "base.json", seeds=1, update=True)
     assert_baseline("anchored", "clips", "base.json", seeds=1)
     assert command("run clips").refused("--set clip=a")
+    assert_baseline("anchored", "clips", "base.json", seeds=1, settings={"clip": "a"}, update=True)
+    assert_baseline("anchored", "clips", "base.json", seeds=1, settings={"clip": "b"})
+    with pytest.raises(AssertionError, match=r"1 of 1 clips fail.\nOn b"):
+        assert_tracks("anchored", "clips", seeds=1, settings={"clip": "b"}, max_error=1e-6)
+    assert "b.mkv stands in" in " ".join(
+        command("paper clips --set clip=b --seeds 1 --jobs 1").out.split()
+    )
+    Path("clips/c.mov").touch()
+    Path("clips/convert.py").touch()
+    note = "Left out of clips, for lack of a reference: c.mov\n"
+    listed = command("list clips").out
+    assert note in listed
+    assert "clips: a, b" in " ".join(listed.split())
     Path("clips/a.mkv").write_text("no video")
-    assert command("study clips --seeds 1 --jobs 1 --vary rbf.radius=1,2 --out r.csv").code == 0
+    done = command("study clips --seeds 1 --jobs 1 --vary rbf.radius=1,2 --out r.csv")
+    assert done.code == 0
+    assert note in done.err
     found = rows("r.csv")
     assert {(row["clip"], bool(row["failure"])) for row in found} == {("a", True), ("b", False)}
     replayed = json.loads(command(found[-2]["replay"][9:] + " --json").out)
