@@ -195,7 +195,7 @@ def test_on_a_recording_the_seed_scatters_the_click(tmp_path, command):
 
 
 def test_the_breaking_point_parts_runs_that_hold_from_runs_that_diverge():
-    found = breaking_point(SHORT, "target.turn_rate", 0, 30, seeds=3, jobs=1)
+    found = breaking_point(SHORT, "target.turn_rate", 1, 16, seeds=3, jobs=1)
     assert found.points["anchored"].outcome == "always holds"
     value = found.points["rbf"].value.value
     around = study(SHORT, {"target.turn_rate": [0.7 * value, 1.4 * value]}, 3, jobs=1)

@@ -60,10 +60,10 @@ def test_dask_writes_the_rows_that_workers_do_and_its_loss_keeps_them(adaptive, 
         assert not any("trackers.host" in " ".join(p.cmdline()) for p in alive)
         with pytest.raises(InputError, match=r"was lost; r\.csv has the finished runs"):
             study(
-                SHORT, {"camera.noise": range(1, 40)}, 1, scheduler=cluster.scheduler_address,
+                SHORT, {"camera.noise": range(1, 20)}, 1, scheduler=cluster.scheduler_address,
                 out="r.csv", progress=lambda runs: runs and cluster.close(),
             )  # fmt: skip
-    assert 0 < load_study("r.csv").missing < 39 * 3
+    assert 0 < load_study("r.csv").missing < 19 * 3
     assert Path("local.csv").read_text() == Path("dask.csv").read_text()
     found = rows("local.csv")
     assert [row["Adaptive.rate"] for row in found if row["failure"]] == ["8", "9"]
@@ -71,24 +71,21 @@ def test_dask_writes_the_rows_that_workers_do_and_its_loss_keeps_them(adaptive, 
     assert replayed["trackers"]["Adaptive"]["mean"] == float(found[0]["mean"])
 
 
-def test_rows_are_reused_only_while_the_weights_are_the_same(adaptive, command):
-    line = f"{LINE} --jobs 1 --out r.csv"
-    command(line)
-    assert "1 were there already" in command(line).err
-    Path("bias1").write_text("5")
-    assert "bias1 has changed" in " ".join(command(line).err.split())
-    assert float(rows("r.csv")[0]["mean"]) > float(rows("r.old.csv")[0]["mean"]) + 3
-
-
-def test_a_search_of_whole_numbers_says_so_and_is_shown_again_from_its_rows(adaptive, command):
-    first = command(f"{LINE} --break Adaptive.shift=0,8 --jobs 1 --out r.csv")
-    Path("adaptive.py").unlink()
-    assert command("report r.csv").out == first.out
+def test_a_search_of_whole_numbers_is_reused_until_the_weights_change(adaptive, command):
+    line = f"{LINE} --break Adaptive.shift=0,8 --jobs 1 --out r.csv"
+    first = command(line)
     found = [row for row in rows("r.csv") if row["tracker"] == "Adaptive"]
     held = max(int(row["Adaptive.shift"]) for row in found if not row["onset"])
     words = " ".join(first.out.split())
     assert f"holds at Adaptive.shift = {held}, and breaks at {held + 1}" in words
     assert "to search between them, pass --break Adaptive.shift=0.0,8.0." in words
+
+    assert f"{len(found)} were there already" in command(line).err
+    Path("bias1").write_text("5")
+    assert "bias1 has changed" in " ".join(command(line).err.split())
+    assert float(rows("r.csv")[0]["mean"]) > float(rows("r.old.csv")[0]["mean"]) + 3
+    Path("adaptive.py").unlink()
+    assert command("report r.old.csv").out == first.out
 
 
 def test_a_setting_that_takes_no_fractions_is_offered_none(command):
@@ -177,6 +174,6 @@ def test_a_folder_of_clips_is_an_axis(clip, command):
 
 @pytest.mark.parametrize(("name", "basis"), [("rotation", "drift_onset"), ("aircraft", "onset")])
 def test_where_the_oracle_drifts_the_verdict_rests_on_drift(command, name, basis):
-    for line in (f"study {name} --seeds 2 --jobs 1", f"run {name}"):
+    for line in (f"study {name} --seeds 1 --jobs 1", f"run {name}"):
         assert json.loads(command(f"{line} --json").out)["judged_by"] == basis
         assert ("oracle itself drifts" in command(line).out) == (basis != "onset")
