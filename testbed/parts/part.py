@@ -165,7 +165,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
             raise InputError(f"put the file of {self.name} in the place of {NO_FILE}")
         found = {name: v for name, v in vars(load_script(self.file)).items() if callable(v)}
         if self.name not in found:
-            raise unknown_name("class", self.name, found, f"{self.file} has no such class")
+            raise unknown_name(self.kind, self.name, found, f"{self.file} does not define it")
         return found[self.name]
 
     def check(self) -> None:
