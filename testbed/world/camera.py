@@ -1,7 +1,7 @@
 """A source as the camera records it: through the effects, and quantised, a window at a time."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from rbfcore.tracker import Image
 from testbed.effects.base import EIGHT_BIT, Depth, Draw, Effect, Shot, Stage, StreamEffect, Window
 from testbed.effects.quantising import quantised
 from testbed.model.source import Frame, Source
-from testbed.world.drawn import KeptImage
+from testbed.world.drawn import KeptImage, light_of
 
 Depths = tuple[Depth, Depth]  # of the grey pictures, and of those in colour
 
@@ -60,25 +60,18 @@ class _Filmed(Derived):
         self._digital = [each for each in effects if each.stage == Stage.SIGNAL]
 
     def _picture(self, image: Image, number: int, field: int, time: float) -> Image:
-        def light(window: Window) -> np.ndarray:
-            left, top, width, height = window
-            pixels = image[top : top + height, left : left + width]
-            pixels = pixels.astype(np.float32, "C", copy=not pixels.flags.writeable)
-            return pixels.reshape(height, width, -1)
-
-        in_colour = len(image.shape) == 3
-        shot = Shot(number, field, time, self._depths[in_colour])
-        analogue = _through(self._analogue, light, shot)
-        draw = _through(self._digital, lambda w: quantised(analogue(w), shot.depth.dtype), shot)
-        if in_colour:
-            return KeptImage(image.shape, lambda *window: draw(window))
-        return KeptImage(image.shape, lambda *window: draw(window)[:, :, 0])
+        shot = Shot(number, field, time, self._depths[len(image.shape) == 3])
+        draw = light_of(image)
+        for effect in self._analogue:
+            draw = effect.over(draw, shot)
+        draw = partial(_quantised, draw, shot.depth.dtype)
+        for effect in self._digital:
+            draw = effect.over(draw, shot)
+        return KeptImage(image.shape, draw)
 
 
-def _through(effects: Sequence[Effect], draw: Draw, shot: Shot) -> Draw:
-    for effect in effects:
-        draw = effect.over(draw, shot)
-    return draw
+def _quantised(draw: Draw, dtype: np.dtype, window: Window) -> np.ndarray:
+    return quantised(draw(window), dtype)
 
 
 class _Streamed(Derived):
@@ -93,9 +86,13 @@ class _Streamed(Derived):
         }
 
     def _picture(self, image: Image, number: int, field: int, time: float) -> Image:
-        stream, shape = self._streams[field, len(image.shape) == 3], image.shape
-        whole = cache(lambda: stream.picture(number).reshape(shape))
-        return KeptImage(shape, lambda x, y, width, height: whole()[y : y + height, x : x + width])
+        whole = cache(partial(self._streams[field, len(image.shape) == 3].picture, number))
+
+        def draw(window: Window) -> np.ndarray:
+            left, top, width, height = window
+            return whole().reshape(*image.shape[:2], -1)[top : top + height, left : left + width]
+
+        return KeptImage(image.shape, draw)
 
 
 class _Stream:

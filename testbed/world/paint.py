@@ -8,6 +8,7 @@ from rbfcore.jit import compiled
 
 OUTLINE_CELL = 6  # texels
 _BAND = 32  # rows
+_TAPS = 5  # weights added in one pass over a layer
 _LONGEST = 200.0  # pixels of streak
 
 
@@ -22,11 +23,11 @@ def paint_backdrop(
     With `repeat_from`, only the tile's rows from there on repeat, and its first row lies above it.
     """
     tile_rows, tile_columns, channels = tile.shape[0] - 1, tile.shape[1] - 1, tile.shape[2]
-    canvas = np.empty((height, width * channels), np.float32)
-    lines = tile.reshape(len(tile), -1)
+    canvas = np.empty(height * width * channels, np.float32)
+    texels, stride, by_row = tile.ravel(), tile.shape[1] * channels, ripple[0]
     base = np.float32(level)
     for y in range(height):
-        dx, dy = _ripple_at(ripple[0], top + y)
+        dx, dy = _ripple_at(by_row, top + y)
         shift_x, shift_y = slide[0] + slide[2] * (top + y), slide[1] + slide[3] * (top + y)
         shift_x, shift_y = shift_x + dx + slide[2] * dy, shift_y + dy + slide[3] * dy
         whole_x, whole_y = math.floor(shift_x), math.floor(shift_y)
@@ -42,10 +43,11 @@ def paint_backdrop(
         while x < width:
             column = (left + x + whole_x) % tile_columns
             run = min(width - x, tile_columns - column)
-            a, b = lines[row, column * channels :], lines[row + 1, column * channels :]
-            next_a, next_b, out = a[channels:], b[channels:], canvas[y, x * channels :]
-            for i in range(run * channels):
-                out[i] = base + w00 * a[i] + w01 * next_a[i] + w10 * b[i] + w11 * next_b[i]
+            a, step = np.uint64(row * stride + column * channels), np.uint64(channels)
+            b, to = a + np.uint64(stride), np.uint64((y * width + x) * channels)
+            for i in range(np.uint64(run * channels)):
+                upper = base + w00 * texels[a + i] + w01 * texels[a + step + i]
+                canvas[to + i] = upper + w10 * texels[b + i] + w11 * texels[b + step + i]
             x += run
     return canvas.reshape(height, width, channels)
 
@@ -64,7 +66,7 @@ def tinted(relief: np.ndarray, base: np.ndarray, tint: np.ndarray) -> np.ndarray
     return canvas
 
 
-@compiled()
+@compiled(forceinline=True)
 def _ripple_at(waves: np.ndarray, position: float) -> tuple[float, float]:
     """The x and y shift from waves given as (axis, wave, [amplitude, wavenumber, phase])."""
     dx = dy = 0.0
@@ -157,7 +159,6 @@ def _sample(
             whole_u, whole_v = np.int32(u), np.int32(v)
             fus[x], fvs[x] = u - np.float32(whole_u), v - np.float32(whole_v)
             places[x] = whole_v * stride + 2 * whole_u
-        out = layer[y]
         for x in range(width):
             above = np.uint64(places[x])
             below = above + np.uint64(stride)
@@ -170,7 +171,7 @@ def _sample(
                 a, b = flat[above + here], flat[below + here]
                 a += fus[x] * (flat[above + right] - a)
                 b += fus[x] * (flat[below + right] - b)
-                out[2 * x + channel] = a + fvs[x] * (b - a)
+                layer[y, np.uint64(2 * x + channel)] = a + fvs[x] * (b - a)
     return layer
 
 
@@ -178,14 +179,20 @@ def _sample(
 def _convolve(layer: np.ndarray, stride: int, channels: int, weights: np.ndarray) -> np.ndarray:
     """Blur a flat, interleaved layer. The end of each row holds nonsense, and is never read."""
     size = len(layer) - (weights.shape[0] - 1) * stride - channels * (weights.shape[1] - 1)
-    result = np.zeros(size, np.float32)
+    room, count = weights.size + _TAPS, 0
+    taps, offsets = np.zeros(room, np.float32), np.zeros(room, np.uint64)
     for j in range(weights.shape[0]):
         for i in range(weights.shape[1]):
-            weight = weights[j, i]
-            if weight:
-                source = layer[j * stride + channels * i :]
-                for k in range(size):
-                    result[k] += weight * source[k]
+            if weights[j, i]:
+                taps[count], offsets[count] = weights[j, i], j * stride + channels * i
+                count += 1
+    result = np.zeros(size, np.float32)
+    for first in range(0, count, _TAPS):
+        a, b, c, d, e = taps[first : first + _TAPS]
+        p, q, r, s, t = offsets[first : first + _TAPS]
+        for k in range(np.uint64(len(result))):
+            total = result[k] + a * layer[p + k] + b * layer[q + k] + c * layer[r + k]
+            result[k] = total + d * layer[s + k] + e * layer[t + k]
     return result
 
 

@@ -81,7 +81,7 @@ class Scene:
             offset = np.array(self._pointing[number], float)
             aim = Aim(offset, offset - self._pointing[max(number - 1, 0)])
         stage = self._stage(number - row, field)
-        draw, time = stage.picture(row, aim), stage.views.times.item(row)
+        draw, time = partial(stage.draw, row, aim), stage.views.times.item(row)
         image: Image = DrawnImage(self.shape, partial(draw, 1))
         colour = DrawnImage((*self.shape, 3), partial(draw, 3)) if self._spectrum.colour else None
         if order == "no":

@@ -1,10 +1,11 @@
 """A scene over a block of pictures, so that its memory does not grow with its length."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property, partial
 
 import numpy as np
 
+from testbed.effects.base import Window
 from testbed.model.timeline import Timeline
 from testbed.world.background import Backdrop
 from testbed.world.cast import THICK, Actor, Cast
@@ -32,8 +33,9 @@ class _Appearance:
             self._speeds = (at(views.times + step) - at(views.times - step)) * 4 * lengths
 
     def painter(self, row: int, aim: Aim) -> Painter:
-        if not self.actor.crowd:
-            return self.layer.painter(row, aim)
+        return self._crowd_painter(row, aim) if self.actor.crowd else self.layer.painter(row, aim)
+
+    def _crowd_painter(self, row: int, aim: Aim) -> Painter:
         views, layer, made = self._views, self.layer, dict[int, Painter]()
         each = aim.against(self._places[row], self._speeds[row])
         drifts = drift(layer.speeds[row], each, views.row_time[row])
@@ -88,29 +90,26 @@ class Stage:
         self.target = next(each for each in self._appearances if each.actor is cast.target)
         self._painting: tuple[int, Aim, list[tuple[Painter, np.ndarray]]] = -1, STILL, []
 
-    def picture(self, row: int, aim: Aim) -> Callable[..., np.ndarray]:
-        """`draw(channels, left, top, width, height)`. Its first use projects the solids."""
+    def draw(self, row: int, aim: Aim, channels: int, window: Window) -> np.ndarray:
+        """A new canvas. A picture's first one projects the solids."""
+        if self.views.radial.item(row, 3):
+            ideal = partial(self._ideal, row, aim, channels)
+            canvas = through_lens(ideal, self.views.radial[row], *window)
+        else:
+            canvas = self._ideal(row, aim, channels, *window)
+        return np.subtract(255, canvas, out=canvas) if self._spectrum.inverted else canvas
 
-        def ideal(channels: int, left: int, top: int, width: int, height: int) -> np.ndarray:
-            # Only the latest picture's are kept, as frames may be held long after they are drawn.
-            if self._painting[0] != row or self._painting[1] is not aim:
-                shown = [each for each in self._appearances if each.opacity[row]]
-                self._painting = row, aim, [(a.painter(row, aim), a.looks[:, row]) for a in shown]
-            canvas = self._backdrop.canvas(row, aim, channels, left, top, width, height)
-            for painter, looks in self._painting[2]:
-                painter(canvas, left, top, looks[channels // 3])
-            return canvas
-
-        def draw(channels: int, *window: int) -> np.ndarray:
-            if self.views.radial.item(row, 3):
-                canvas = through_lens(partial(ideal, channels), self.views.radial[row], *window)
-            else:
-                canvas = ideal(channels, *window)
-            if self._spectrum.inverted:
-                np.subtract(255, canvas, out=canvas)
-            return canvas if channels == 3 else canvas[:, :, 0]
-
-        return draw
+    def _ideal(
+        self, row: int, aim: Aim, channels: int, left: int, top: int, width: int, height: int
+    ) -> np.ndarray:
+        # Only the latest picture's are kept, as frames may be held long after they are drawn.
+        if self._painting[0] != row or self._painting[1] is not aim:
+            painters = [(a.painter(row, aim), a.looks) for a in self._appearances if a.opacity[row]]
+            self._painting = row, aim, painters
+        canvas = self._backdrop.canvas(row, aim, channels, left, top, width, height)
+        for painter, looks in self._painting[2]:
+            painter(canvas, left, top, looks[channels // 3, row])
+        return canvas
 
     def tags(self, aim: Aim) -> np.ndarray:
         return self.views.seen(self.target.layer.tags(aim), np.arange(len(self.views.times)))
