@@ -19,6 +19,7 @@ SAMPLES = 16
 _SAMPLE_X = (np.array([1, -1, -3, 4, -5, 2, 5, 3, -2, 0, -4, -6, -8, 7, 6, -7]) + 0.5) / 16
 _SAMPLE_Y = (np.array([1, -3, 2, -1, -2, 5, 3, -5, 6, -7, -6, 4, 0, -4, 7, -8]) + 0.5) / 16
 _ALL = (1 << SAMPLES) - 1
+_TALLIES = (1 << SAMPLES | 1 << np.arange(SAMPLES)).astype(np.int32)  # a count above a bit
 _BAND_PIXELS = 1 << 13  # rasterised at a time, so that their samples stay in the cache
 _KEPT = 1024  # triangles whose shading is remembered
 _GLINT_RADIUS = 0.2  # radians that a normal may be off the mirror's
@@ -116,7 +117,7 @@ def _limits(a: float, b: float, c: float) -> tuple[float, float, float]:
 
 @_inner
 def _mark(
-    samples: np.ndarray, touched: np.ndarray, row: int, begin: int, end: int,
+    samples: np.ndarray, runs: np.ndarray, row: int, begin: int, end: int,
     xs: np.ndarray, ys: np.ndarray, planes: tuple[Any, ...], number: int, low: int,
 ) -> None:  # fmt: skip
     """Give a triangle the samples of a run of pixels that are inside it, where it is nearest.
@@ -132,15 +133,16 @@ def _mark(
         x, y = xs[n], ys[n]
         inside = (a0 * x + b0 * y + c0 >= 0) & (a1 * x + b1 * y + c1 >= 0)
         inside &= a2 * x + b2 * y + c2 >= 0
-        offer = word(word(aw * x + bw * y + cw) & high | own) if inside else word(0)
+        offer = word(word(word(aw * x + bw * y + cw) & high) | own) if inside else word(0)
         samples[offset + n] = max(samples[offset + n], offer)
     if begin < end:
-        touched[row + begin : row + end] = True
+        first = _unsigned(row + begin)
+        runs[first] = max(runs[first], end)
 
 
 @_kernel
 def _cover(
-    samples: np.ndarray, touched: np.ndarray, x0: int, y0: int, x1: int, y1: int,
+    samples: np.ndarray, runs: np.ndarray, x0: int, y0: int, x1: int, y1: int,
     screen: np.ndarray, triangles: np.ndarray, moving: np.ndarray, wanted: bool, closed: bool,
     allowed: int, low: int, farthest: float, nearest: float,
 ) -> None:  # fmt: skip
@@ -188,7 +190,7 @@ def _cover(
                 single(a0), single(b0), single(r0), single(a1), single(b1), single(r1),
                 single(a2), single(b2), single(r2), single(aw), single(bw), single(rw),
             )  # fmt: skip
-            _mark(samples, touched, (y - y0) * width, begin, end, xs, ys, planes, t + 1, low)
+            _mark(samples, runs, (y - y0) * width, begin, end, xs, ys, planes, t + 1, low)
 
 
 @_inner
@@ -321,21 +323,19 @@ def _prepare(
 
 
 @_inner
-def _take(samples: np.ndarray, pixel: int, number: int, low: int) -> int:
-    """Empty those of a pixel's samples that a triangle holds, and count them."""
+def _held(samples: np.ndarray, pixel: int, number: int, low: int) -> tuple[int, int]:
+    """How many of a pixel's samples a triangle holds, and a bit for each of them."""
     word: Any = np.int32
-    count, wanted, mask = word(0), word(number), word(low)
-    for n in range(samples.shape[1]):
-        held = samples[pixel, n]
-        same = word(held & mask) == wanted
-        count = word(count + same)
-        samples[pixel, n] = word(0) if same else held
-    return count
+    tally, wanted, mask = word(0), word(number), word(low)
+    for n in range(samples.shape[1]):  # a constant length would be unrolled, and not vectorised
+        same = word(word(samples[pixel, n] & mask) ^ wanted) == 0
+        tally = word(tally + word(_TALLIES[n] & word(-word(same))))
+    return tally >> SAMPLES, tally & _ALL
 
 
 @compiled(error_model="numpy", _nrt=False)
 def _resolve(
-    samples: np.ndarray, touched: np.ndarray, low: int, left: int, top: int, patch: np.ndarray,
+    samples: np.ndarray, runs: np.ndarray, low: int, left: int, top: int, patch: np.ndarray,
     kept: np.ndarray, keys: np.ndarray, corners: np.ndarray,
     screens: np.ndarray, placings: np.ndarray, moving: np.ndarray, triangles: np.ndarray,
     normals: np.ndarray, paints: np.ndarray, joints: np.ndarray,
@@ -345,17 +345,22 @@ def _resolve(
     height, width, channels = patch.shape
     grey, moments = channels == 2, len(screens) - 1
     for y in range(height):
+        end = 0
         for x in range(width):
             pixel = _unsigned(y * width + x)
-            if not touched[pixel]:
+            end, runs[pixel] = max(end, runs[pixel]), 0
+            if x >= end:
                 continue
-            touched[pixel], covered = False, 0
             red = green = blue = 0.0
-            for sample in range(SAMPLES):
-                number = samples[pixel, sample] & low
+            waiting, sample, covered = _ALL, 0, 0
+            while waiting:
+                while not waiting >> sample & 1:
+                    sample += 1
+                number = samples[pixel, _unsigned(sample)] & low
+                held, bits = _held(samples, pixel, number, low)
+                waiting &= ~bits
                 if not number:
                     continue
-                held = _take(samples, pixel, number, low)
                 covered += held
                 triangle, row = triangles[_unsigned(number - 1)], _unsigned(number & (_KEPT - 1))
                 moment = 1 + sample % moments if moments and moving[triangle[0]] else 0
@@ -368,8 +373,8 @@ def _resolve(
                 p, q, r = _colour(kept[row], left + x, top + y, levels, texels, grey)
                 weight = held * (255 / SAMPLES)
                 red, green, blue = red + weight * p, green + weight * q, blue + weight * r
-                if covered == SAMPLES:
-                    break
+            for n in range(SAMPLES):
+                samples[pixel, n] = 0
             patch[y, x, 0] = red
             if not grey:
                 patch[y, x, 1], patch[y, x, 2] = green, blue
@@ -383,7 +388,8 @@ class Rasteriser:
         self._mesh, self._low = mesh, (1 << len(mesh.triangles).bit_length()) - 1
         # A large mesh takes longer to sift, so it has fewer bands.
         self._samples = np.zeros((max(_BAND_PIXELS, len(mesh.triangles)), SAMPLES), np.int32)
-        self._touched = np.zeros(len(self._samples), bool)  # pixels that may hold a triangle
+        # Where a run of pixels that may hold a triangle begins, the column at which it ends.
+        self._runs = np.zeros(len(self._samples), np.int32)
         self._planes, self._corners = (
             np.empty((_KEPT, _ATTRIBUTES + 1, 5)),
             np.empty((3, _ATTRIBUTES)),
@@ -402,9 +408,9 @@ class Rasteriser:
         """
         (height, width), moments = patch.shape[:2], len(screens) - 1
         if width > len(self._samples):
-            self._samples, self._touched = (
+            self._samples, self._runs = (
                 np.zeros((width, SAMPLES), np.int32),
-                np.zeros(width, bool),
+                np.zeros(width, np.int32),
             )
         mesh, samples, low, keys = self._mesh, self._samples, self._low, np.zeros(_KEPT, np.int32)
         rows = len(samples) // width
@@ -413,11 +419,11 @@ class Rasteriser:
             for n in range(1 + moments):
                 allowed = _ALL // ((1 << moments) - 1) << (n - 1) if n else _ALL  # every so many
                 _cover(
-                    samples.ravel(), self._touched, *bounds, screens[n], mesh.triangles, moving,
+                    samples.ravel(), self._runs, *bounds, screens[n], mesh.triangles, moving,
                     n > 0, mesh.closed, allowed, low, *nearness,
                 )  # fmt: skip
             _resolve(
-                samples, self._touched, low, left, top + y, patch[y : y + rows],
+                samples, self._runs, low, left, top + y, patch[y : y + rows],
                 self._planes, keys, self._corners, screens, placings, moving, mesh.triangles,
                 mesh.normals, mesh.paints, mesh.joints, *mesh.textures, light,
             )  # fmt: skip
