@@ -1,6 +1,7 @@
 """The paper's RBF network: prototypes with radii, which counterexamples cut down."""
 
 import math
+from copy import copy
 from dataclasses import replace
 
 import numpy as np
@@ -32,6 +33,13 @@ class Network:
 
     def __len__(self) -> int:
         return len(self._records)
+
+    def copy(self) -> "Network":
+        """One that learns and votes apart. The other arrays are replaced, and never changed."""
+        twin = copy(self)
+        twin._records, twin._votes = self._records.copy(), self._votes.copy()
+        twin._shares = self._shares.copy()
+        return twin
 
     @property
     def neurons(self) -> list[Neuron]:

@@ -3,6 +3,8 @@
 A profile is a region's column means, then its row means, over at most 32 bins each.
 """
 
+from typing import Any
+
 import numpy as np
 
 from rbfcore.jit import compiled
@@ -10,6 +12,9 @@ from rbfcore.jit import compiled
 BINS = 32
 GROUPS = 4  # runs of bins a side, in the coarse profile that rules positions out
 ROUNDING_MARGIN = np.float32(1.001)
+
+# The loops use no views, whose references are counted, and indices that cannot wrap round.
+_unsigned: Any = np.uint64
 
 
 def bin_edges(region: int) -> np.ndarray:
@@ -42,20 +47,17 @@ def _strip_sums(window: np.ndarray, region: int) -> tuple[np.ndarray, np.ndarray
     side = len(window)
     positions = side - region + 1
     integral = _integral(window)
-    across = np.empty((positions, side + 1))
+    across, down = np.empty((positions, side + 1)), np.empty((side + 1, positions))
     for y in range(positions):
-        top, bottom, row = integral[y], integral[y + region], across[y]
         for x in range(side + 1):
-            row[x] = bottom[x] - top[x]
-    down = np.empty((side + 1, positions))
+            across[y, x] = integral[_unsigned(y + region), x] - integral[y, x]
     for y in range(side + 1):
-        left, right, row = integral[y], integral[y, region:], down[y]
         for x in range(positions):
-            row[x] = right[x] - left[x]
+            down[y, x] = integral[y, _unsigned(x + region)] - integral[y, x]
     return across, down
 
 
-@compiled(inline="always")
+@compiled(forceinline=True, error_model="numpy")
 def _fill_profile(
     across: np.ndarray,
     down: np.ndarray,
@@ -64,16 +66,17 @@ def _fill_profile(
     edges: np.ndarray,
     per_pixel: np.ndarray,
     raw: bool,
-    profile: np.ndarray,
+    found: np.ndarray,
+    index: int,
 ) -> None:
     bins, region = len(per_pixel), edges[-1]
     column, row = across[y, x], down[y, x]
     mean = 0.0 if raw else (across[y, x + region] - column) / region**2
     for k in range(bins):
-        next_column = across[y, np.uint64(x + edges[k + 1])]
-        next_row = down[np.uint64(y + edges[k + 1]), x]
-        profile[k] = (next_column - column) * per_pixel[k] - mean
-        profile[bins + k] = (next_row - row) * per_pixel[k] - mean
+        next_column = across[_unsigned(y), _unsigned(x + edges[k + 1])]
+        next_row = down[_unsigned(y + edges[k + 1]), _unsigned(x)]
+        found[_unsigned(index), k] = (next_column - column) * per_pixel[k] - mean
+        found[_unsigned(index), _unsigned(bins + k)] = (next_row - row) * per_pixel[k] - mean
         column, row = next_column, next_row
 
 
@@ -93,19 +96,28 @@ def profiles(window: np.ndarray, corners: np.ndarray, edges: np.ndarray, raw: bo
     per_pixel = _per_pixel(edges)
     found = np.empty((len(corners), 2 * len(per_pixel)), np.float32)
     for i in range(len(corners)):
-        _fill_profile(across, down, corners[i, 0], corners[i, 1], edges, per_pixel, raw, found[i])
+        _fill_profile(across, down, corners[i, 0], corners[i, 1], edges, per_pixel, raw, found, i)
     return found
 
 
-@compiled(fastmath={"reassoc"}, inline="always")
-def _l1(a: np.ndarray, b: np.ndarray) -> np.float32:
+@compiled(fastmath={"reassoc"}, forceinline=True)
+def _l1(a: np.ndarray, i: int, b: np.ndarray, j: int) -> np.float32:
+    """Between a row of each."""
     total = np.float32(0)
-    for k in range(len(a)):
-        total += abs(a[k] - b[k])
+    for k in range(a.shape[1]):
+        total += abs(a[i, k] - b[j, k])
     return total
 
 
-@compiled(fastmath={"reassoc"})
+@compiled(forceinline=True)
+def _bound(coarse: np.ndarray, x: int, prototypes: np.ndarray, n: int) -> np.float32:
+    total = abs(coarse[0, x] - prototypes[n, 0])
+    for g in range(1, 2 * GROUPS):
+        total += abs(coarse[g, x] - prototypes[n, g])
+    return total
+
+
+@compiled(fastmath={"reassoc"}, error_model="numpy")
 def scan(
     window: np.ndarray, prototypes: np.ndarray, radii: np.ndarray, edges: np.ndarray, raw: bool
 ) -> np.ndarray:
@@ -128,47 +140,43 @@ def scan(
                 coarse_prototypes[n, GROUPS + g] += prototypes[n, bins + k] * width
 
     means = np.zeros(positions)
-    lanes = -(-positions // 16) * 16  # whole vectors, so that the inner loop has no slow tail
+    lanes = -(-positions // 8) * 8  # whole vectors, so that the inner loop has no slow tail
     coarse = np.full((2 * GROUPS, lanes), np.inf, np.float32)
     bounds = np.empty(lanes, np.float32)
     row_profiles = np.empty((positions, 2 * bins), np.float32)
     filled_on_row = np.full(positions, -1)
-    firings = np.empty((256, 4))
+    firings = np.empty((2 * positions * len(radii), 4))
     count = 0
     scale = 1.0 / (region * widest)
     for y in range(positions):
+        if count + positions * len(radii) > len(firings):
+            firings = np.concatenate((firings, np.empty_like(firings)))
         if not raw:
-            begin, end = across[y], across[y, region:]
             for x in range(positions):
-                means[x] = (end[x] - begin[x]) * (1.0 / region)
+                means[x] = (across[y, _unsigned(x + region)] - across[y, x]) * (1.0 / region)
         for g in range(GROUPS):
             low, high = edges[g * bins // GROUPS], edges[(g + 1) * bins // GROUPS]
-            left, right = across[y, low:], across[y, high:]
-            top, bottom = down[y + low], down[y + high]
-            columns, rows = coarse[g], coarse[GROUPS + g]
             for x in range(positions):
-                columns[x] = (right[x] - left[x] - means[x] * (high - low)) * scale
-            for x in range(positions):
-                rows[x] = (bottom[x] - top[x] - means[x] * (high - low)) * scale
+                level = means[x] * (high - low)
+                columns = across[y, _unsigned(x + high)] - across[y, _unsigned(x + low)]
+                rows = down[_unsigned(y + high), x] - down[_unsigned(y + low), x]
+                coarse[g, x] = (columns - level) * scale
+                coarse[GROUPS + g, x] = (rows - level) * scale
         for n in range(len(radii)):
             reach = radii[n] * ROUNDING_MARGIN
             near = False
             for x in range(lanes):
-                bound = np.float32(0)
-                for g in range(2 * GROUPS):
-                    bound += abs(coarse[g, x] - coarse_prototypes[n, g])
-                bounds[x] = bound
-                near |= bound < reach
+                near |= _bound(coarse, x, coarse_prototypes, n) < reach
             if not near:
                 continue
-            if count + positions > len(firings):
-                firings = np.concatenate((firings, np.empty((count + positions, 4))))
+            for x in range(lanes):
+                bounds[x] = _bound(coarse, x, coarse_prototypes, n)
             for x in range(positions):
                 if bounds[x] < reach:
                     if filled_on_row[x] != y:
-                        _fill_profile(across, down, x, y, edges, per_pixel, raw, row_profiles[x])
+                        _fill_profile(across, down, x, y, edges, per_pixel, raw, row_profiles, x)
                         filled_on_row[x] = y
-                    distance = _l1(row_profiles[x], prototypes[n])
+                    distance = _l1(row_profiles, x, prototypes, n)
                     if distance < radii[n]:
                         firings[count, 0], firings[count, 1] = x, y
                         firings[count, 2], firings[count, 3] = n, distance

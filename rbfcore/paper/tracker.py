@@ -1,7 +1,6 @@
 """The paper's automatic tracker, and the oracle that it is held against."""
 
 import math
-from copy import deepcopy
 
 from rbfcore.errors import InputError
 from rbfcore.paper.network import Network
@@ -29,7 +28,7 @@ class _ProfileTracker(NetworkTracker):
         check_mark(image, point)
         check_features(image, point, frame, self._taught.settings.region)
         point = (float(point[0]), float(point[1]))
-        self._network = deepcopy(self._taught)
+        self._network = self._taught.copy()
         self._first_radius = self._network.initial_radius(image, point)
         if not math.isfinite(self._first_radius):
             raise InputError("this tracker cannot start where the picture holds NaN or infinity")
