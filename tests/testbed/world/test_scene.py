@@ -147,6 +147,8 @@ def test_a_long_flight_stays_in_the_picture():
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_every_ready_scenario_draws_read_only_frames(name):
-    image = next(open_scene(load(name), 0).frames()).image[:, :]
-    assert (image.shape, image.dtype, image.flags.writeable) == ((480, 640), np.uint8, False)
+    scenario = load(name)
+    image = next(open_scene(scenario, 0).frames()).image[:, :]
+    shape = scenario.camera.height, scenario.camera.width
+    assert (image.shape, image.dtype, image.flags.writeable) == (shape, np.uint8, False)
     assert np.ptp(image) > 20
