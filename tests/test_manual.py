@@ -52,7 +52,8 @@ def shell(command, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_examples_run_and_print_what_is_shown(page, shell, capfd):
+def test_the_examples_run_and_print_what_is_shown(page, shell, capfd, monkeypatch):
+    monkeypatch.syspath_prepend(Path.cwd())  # as for a user's own script
     names = {"__name__": "__main__"}
     for language, code, shown in EXAMPLE.findall(page.read_text(encoding="utf-8")):
         if language == "sh":
@@ -60,6 +61,7 @@ def test_the_examples_run_and_print_what_is_shown(page, shell, capfd):
         else:
             if named := re.match(r"# file: (\S+)", code):
                 Path(named[1]).write_text(code, encoding="utf-8")
+                sys.modules.pop(Path(named[1]).stem, None)  # another test's, of the same name
             if not named or "__main__" in code:
                 exec(code, {"__name__": "__main__"} if named else names)
             printed = "".join(capfd.readouterr())

@@ -119,6 +119,13 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         defaults = {name: plain(each.default) for name, each in cls._offered(code).items()}
         return {name: value for name, value in defaults.items() if value is not EMPTY}
 
+    def __eq__(self, other: object) -> bool:
+        """Code in a file is the same whether or not it is loaded yet."""
+        if type(other) is not type(self) or not isinstance(other, Part):
+            return NotImplemented
+        same_code = bool(self.file) or self.code == other.code
+        return same_code and (self.spec, self.arguments) == (other.spec, other.arguments)
+
     def __hash__(self) -> int:
         return hash((self.spec, *sorted(self.arguments.items())))
 

@@ -104,7 +104,8 @@ def test_a_damaged_file_gets_one_line(command, changes, words):
 
 
 def test_other_files_and_swollen_ones_are_refused(command, clip, monkeypatch):
-    assert command("report", clip.reference).refused("not written by --save")
+    assert command("report", clip.path).refused("not written by --save")
+    assert command("report", clip.reference).refused("holds no study's rows")
     monkeypatch.setattr(saved, "MAX_UNPACKED", 1000)
     assert command("report", VERSION_1).refused("unpacks to")
 
