@@ -6,9 +6,10 @@ import numpy as np
 from simpy import Environment, Event
 
 from testbed.model.scenario import Scenario
+from testbed.model.settings.camera import Camera
 from testbed.world.script import World
 
-__all__ = ["Process", "World", "jolts", "vary"]
+__all__ = ["Process", "World", "infrared_camera", "jolts", "vary"]
 
 Process = Generator[Event, None, None]
 Ranges = Mapping[str, tuple[float, float]]
@@ -35,6 +36,14 @@ def jolts(env: Environment, world: World, shake: float) -> Process:
         world.set({"camera.shake": _allowed("camera.shake", worst)}, over=0.2)
         yield env.timeout(0.2)
         world.set({"camera.shake": calm}, over=0.4)
+
+
+def infrared_camera(**settings: float) -> Camera:
+    """The one camera that the `ir-` families were set from."""
+    return Camera(
+        width=320, height=256, spectrum="infrared", blur=0.6, noise=0.3, auto_gain=0.8,
+        compression=25, keyframes=128, **settings,
+    )  # fmt: skip
 
 
 def _allowed(key: str, value: float) -> float:

@@ -2,8 +2,8 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, jolts, vary
-from testbed import Background, Camera, Scenario, Target
+from scenarios.families import Process, World, infrared_camera, jolts, vary
+from testbed import Background, Scenario, Target
 
 
 def family(env: Environment, world: World) -> Process:
@@ -26,16 +26,6 @@ scenario = Scenario(
         model="airliner", tag="centre", size=18, contrast=0.6, speed=15, roam=50, heading_spread=5
     ),
     background=Background(scenery="trees", sky=80, clouds=5.0, horizon=1.2, pan=0),
-    camera=Camera(
-        width=320,
-        height=256,
-        spectrum="infrared",
-        blur=0.6,
-        noise=0.3,
-        auto_gain=0.8,
-        fixed_pattern=0.15,
-        compression=25,
-        keyframes=128,
-    ),
+    camera=infrared_camera(fixed_pattern=0.15),
     script=family,
 )

@@ -2,8 +2,8 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, vary
-from testbed import Background, Camera, Scenario, Target
+from scenarios.families import Process, World, infrared_camera, vary
+from testbed import Background, Scenario, Target
 
 
 def family(env: Environment, world: World) -> Process:
@@ -24,16 +24,6 @@ def family(env: Environment, world: World) -> Process:
 scenario = Scenario(
     target=Target(model="bird", tag="centre", size=3.5, contrast=0.75, speed=13, roam=50),
     background=Background(scenery="trees", sky=80, clouds=1.7, horizon=1.15, pan=0),
-    camera=Camera(
-        width=320,
-        height=256,
-        spectrum="infrared",
-        blur=0.6,
-        noise=0.3,
-        auto_gain=0.8,
-        fixed_pattern=0.3,
-        compression=25,
-        keyframes=128,
-    ),
+    camera=infrared_camera(fixed_pattern=0.3),
     script=family,
 )

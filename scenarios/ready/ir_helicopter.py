@@ -2,8 +2,8 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, jolts, vary
-from testbed import Background, Camera, Scenario, Target
+from scenarios.families import Process, World, infrared_camera, jolts, vary
+from testbed import Background, Scenario, Target
 
 
 def family(env: Environment, world: World) -> Process:
@@ -26,17 +26,6 @@ scenario = Scenario(
         model="helicopter", tag="centre", size=16, contrast=0.65, speed=9, roam=45, heading_spread=5
     ),
     background=Background(scenery="trees", sky=80, clouds=2.7, horizon=1.15, pan=0),
-    camera=Camera(
-        width=320,
-        height=256,
-        spectrum="infrared",
-        blur=0.6,
-        noise=0.3,
-        auto_gain=0.8,
-        fixed_pattern=0.15,
-        shake=0.2,
-        compression=25,
-        keyframes=128,
-    ),
+    camera=infrared_camera(fixed_pattern=0.15, shake=0.2),
     script=family,
 )

@@ -30,6 +30,7 @@ class UsersEffect(Effect):
     def __init__(self, setup: Setup, part: EffectPart) -> None:
         super().__init__(setup)
         self._part, self._arguments = part, part.arguments
+        self._declared = parameters(part.load())
         self._build(part)
 
     def over(self, draw: Draw, shot: Shot) -> Draw:
@@ -52,11 +53,10 @@ class UsersEffect(Effect):
         self._takes = dict(zip(needed, _GIVEN[:2], strict=False)) | by_name
 
     def _follow_script(self, time: float) -> None:
-        part, declared = self._part, parameters(self._part.load())
-        now = {}
+        part, now = self._part, {}
         for name, first in part.arguments.items():
             now[name] = value = self.setup.value(f"{part.name}.{name}", time)
-            is_count = declared.get(name, Parameter()).annotation is int
+            is_count = self._declared.get(name, Parameter()).annotation is int
             if isinstance(first, int) and value != first and (is_count or value % 1 == 0):
                 now[name] = type(first)(round(value))
             elif value == first:

@@ -1,6 +1,6 @@
 """Scoring many trackers on one scene or clip, on equal terms."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from rbfcore.tracker import Image
 from testbed.engine.export import export_scene
 from testbed.engine.sequence import AnnotatedSequence, open_scenario
 from testbed.engine.simulation import run_trackers
@@ -20,9 +21,9 @@ from testbed.model.run import Run
 from testbed.model.scenario import Scenario
 from testbed.model.settings.mount import Mount
 from testbed.model.settings.protocol import Clock
-from testbed.model.source import Frame, Source
 from testbed.model.track import Status
 from testbed.trackers.building import DEFAULT_TIMEOUT
+from testbed.world.camera import Derived
 
 H264_CRF = 23  # x264's own default
 
@@ -83,27 +84,11 @@ def opened(scenario: Scenario, seed: int, protocol: Protocol) -> Iterator[Annota
         yield replace(sequence, source=_Whole(source))
 
 
-class _Whole:
+class _Whole(Derived):
     """A source whose frames are drawn whole, so that no tracker is charged for drawing."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self.shape, self.pixel_aspect = source.shape, source.pixel_aspect
-        self.timed, self.expected_frames = source.timed, source.expected_frames
-
-    def frames(self, start: int = 0, stop: int | None = None, step: int = 1) -> Iterator[Frame]:
-        return map(_drawn, self._source.frames(start, stop, step))
-
-    def pick(self, numbers: Iterable[int]) -> Iterator[Frame]:
-        return map(_drawn, self._source.pick(numbers))
-
-
-def _drawn(frame: Frame) -> Frame:
-    return frame._replace(
-        image=frame.image[:, :],
-        colour=None if frame.colour is None else frame.colour[:, :],
-        second_field=frame.second_field and _drawn(frame.second_field),
-    )
+    def _picture(self, image: Image, number: int, field: int, time: float) -> Image:
+        return image[:, :]
 
 
 def _result(run: Run, name: str, sizes: np.ndarray, loose: bool) -> Result:

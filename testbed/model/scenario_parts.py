@@ -147,13 +147,8 @@ class ScenarioParts(Settings):
 
     def _other_parts(self) -> dict[str, Part]:
         """The parts that are no trackers, by what their keys begin with."""
-        parts: dict[str, Part] = {}
-        for field, value in vars(self).items():
-            if isinstance(value, Part):
-                parts[field] = value
-            elif isinstance(value, tuple) and field != "configured":
-                parts |= {each.name: each for each in value if isinstance(each, Part)}
-        return parts
+        parts = (self.script, *self.effects, self.controller)
+        return {part.prefix: part for part in parts if part}
 
     def _part(self, owner: str) -> tuple[str, Part] | None:
         """The part whose keys begin so. Letter case counts only where it tells two apart."""
@@ -169,12 +164,12 @@ class ScenarioParts(Settings):
 
     def _with_parts(self, parts: Mapping[str, Part]) -> Self:
         trackers = [part for part in parts.values() if isinstance(part, TrackerPart)]
-        update: dict[str, object] = {"configured": _canonical([*self.configured, *trackers])}
-        for field, value in vars(self).items():
-            if isinstance(value, Part):
-                update[field] = parts.get(field, value)
-            elif isinstance(value, tuple) and field not in ("trackers", "configured"):
-                update[field] = tuple(parts.get(each.name, each) for each in value)
+        update = {
+            "configured": _canonical([*self.configured, *trackers]),
+            "script": self.script and parts.get("script", self.script),
+            "effects": tuple(parts.get(each.name, each) for each in self.effects),
+            "controller": self.controller and parts.get("controller", self.controller),
+        }
         return self.model_copy(update=update)
 
 

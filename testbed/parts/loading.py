@@ -16,7 +16,7 @@ from rbfcore.errors import InputError
 from testbed.parts.text import invalid_setting
 
 _LIBRARIES = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")]
-_OURS = ("rbfcore", "testbed", "reports", "scenarios")
+OURS = {"rbfcore", "testbed", "reports", "scenarios"}
 _loading: set[Path] = set()
 
 
@@ -38,7 +38,7 @@ def describe(error: BaseException) -> str:
 def is_users(module: str, file: Path) -> bool:
     """Whether code is neither rbftrack's nor an installed library's."""
     installed = any(map(file.is_relative_to, _LIBRARIES))
-    return file.suffix == ".py" and not installed and module.partition(".")[0] not in _OURS
+    return file.suffix == ".py" and not installed and module.partition(".")[0] not in OURS
 
 
 def load_script(path: Path) -> ModuleType:

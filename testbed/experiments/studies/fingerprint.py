@@ -22,12 +22,11 @@ import cloudpickle
 import rbfcore
 from rbfcore.errors import InputError
 from testbed.model.scenario import Scenario
-from testbed.parts.loading import describe
+from testbed.parts.loading import OURS, describe
 from testbed.parts.part import Part
 from testbed.trackers.registry import PEERS
 
 _LIBRARIES = ("numpy", "numba", "scikit-image", "pillow", "av")
-_OURS = {"rbfcore", "testbed", "reports", "scenarios"}
 INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 OWN_PACKAGES = (Path(rbfcore.__file__).parent, Path(__file__).parents[2])
 
@@ -66,7 +65,7 @@ def users_code(scenarios: Iterable[Scenario]) -> UsersCode:
             if file not in programs:  # a program names its outputs too
                 texts |= constants
         waiting = set()
-        for spec in filter(None, map(_find, modules - sys.stdlib_module_names - _OURS)):
+        for spec in filter(None, map(_find, modules - sys.stdlib_module_names - OURS)):
             places = [Path(p) for p in spec.submodule_search_locations or [spec.origin or ""]]
             if any(place.is_relative_to(root) for place in places for root in INSTALLED):
                 installed.add(spec.name)

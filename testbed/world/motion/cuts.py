@@ -3,9 +3,7 @@
 import numpy as np
 
 from testbed.model.settings.scene import Cut
-from testbed.model.timeline import Timeline
-
-_EARLY = 1e-9  # summed timeouts drift, so a cut that is meant for a frame may fall just after it
+from testbed.model.timeline import DRIFT, Timeline
 
 
 class Cuts:
@@ -13,7 +11,7 @@ class Cuts:
         events = [event for event in timeline.events if event.kind == "cut"]
         cuts = [Cut.model_validate(event.details) for event in events]
         self.views = [Cut(hidden=False), *cuts]  # the first is the scene's own
-        self._starts = np.array([-np.inf, *(event.time - _EARLY for event in events)])
+        self._starts = np.array([-np.inf, *(event.time - DRIFT for event in events)])
         self._lengths = np.array([np.inf, *(cut.duration or np.inf for cut in cuts)])
         self._table = np.array(
             [(v.x, v.y, np.radians(v.turn), v.zoom, v.hidden) for v in self.views]

@@ -137,14 +137,13 @@ class Flight:
             raise InputError(f"{target.path}: a path with z needs a solid in target.model")
         if self._path:
             flypast = Flypast(self._path.at, self._path.span)
-            nearest = flypast.sighted(times)[1].min()
-            self._nearest: Curve = lambda t: np.full(len(t), nearest)
+            self._nearest: float = flypast.sighted(times)[1].min()
         else:
-            self._nearest = partial(self._given, "target.distance", USUAL_DISTANCE)
+            self._nearest = target.distance or USUAL_DISTANCE * self.length
             place = level_pass(
                 partial(self._given, "target.airspeed", _USUAL_AIRSPEED), self._turn, self._nearest,
-                lambda t: np.radians(self._values("target.elevation", t)),
-                target.closest, 90 < target.heading % 360 < 270, times,
+                np.radians(target.elevation), target.closest, 90 < target.heading % 360 < 270,
+                times,
             )  # fmt: skip
             flypast = Flypast(place)
         self._flypast = flypast
@@ -170,7 +169,7 @@ class Flight:
         size = self._values("target.size", times) * zoom
         if self._flypast and not self._target.hold_size:
             distance = np.maximum(self._flypast.sighted(times)[1], self.length)
-            return size * self._nearest(times) / distance
+            return size * self._nearest / distance
         return size
 
     def _turn(self, times: np.ndarray) -> np.ndarray:

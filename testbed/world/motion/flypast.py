@@ -24,17 +24,18 @@ def integrated(rate: Curve, times: np.ndarray) -> Curve:
 
 
 def level_pass(
-    airspeed: Curve, turn: Curve, distance: Curve, elevation: Curve,
+    airspeed: Curve, turn: Curve, distance: float, elevation: float,
     closest: float, leftward: bool, times: np.ndarray,
 ) -> Curve:  # fmt: skip
     """Its place in metres. `turn` is to its right; with none, it is `distance` off at `closest`."""
     way = -1 if leftward else 1
     flown = integrated(lambda t: way * airspeed(t)[:, None] * direction(-turn(t)), times)
     start = -way * closest * airspeed(np.zeros(1))
+    ground, height = distance * direction(elevation)
 
     def place(t: np.ndarray) -> np.ndarray:
-        (x, y), (ground, height) = flown(t).T, distance(t) * direction(elevation(t)).T
-        return np.stack([start + x, ground + y, height], axis=1)
+        x, y = flown(t).T
+        return np.stack([start + x, ground + y, np.full(len(t), height)], axis=1)
 
     return place
 

@@ -91,7 +91,7 @@ class Builder:
 
     def marking(
         self, hull: Hull, xs: tuple[float, float], angles: tuple[float, float], paint: Paint,
-        layer: int = 1, rear: tuple[float, float] | None = None,
+        rear: tuple[float, float] | None = None,
     ) -> None:  # fmt: skip
         """A patch on a hull, from the front to the back. `rear` is its angles there."""
         bends = hull.sections[:, 0]
@@ -99,7 +99,7 @@ class Builder:
         steps = int((angles[1] - angles[0]) * self._detail // 25) + 2
         front, back = np.linspace(*angles, steps), np.linspace(*(rear or angles), steps)
         around = front + (back - front) * (xs[0] - x) / (xs[0] - xs[1])
-        points = hull.at(x, around, layer * _LIFT)
+        points = hull.at(x, around, _LIFT)
         triangles = grid_triangles(points.shape, closed=False)
         self.add(points.reshape(-1, 3), triangles, paint)
 

@@ -14,7 +14,7 @@ from testbed.model.timeline import Timeline
 from testbed.world import paint
 from testbed.world.layer import Layer, Motion, Painter
 from testbed.world.motion.course import Course, Perspective
-from testbed.world.solids import raster
+from testbed.world.solids import projection, raster
 from testbed.world.solids.mesh import Mesh, unit
 from testbed.world.solids.ready import paint_of, ready_mesh
 from testbed.world.view import (
@@ -105,7 +105,7 @@ class Solid:
         return _SolidLayer(self, motion, views, fps)
 
     def poses(self, course: Course, middle: float) -> np.ndarray:
-        """Rows for `raster.project`, through a global shutter."""
+        """Rows for `projection.project`, through a global shutter."""
         view, count = _perspective(course), len(course.xy)
         place = course.xy, course.size[:, 1], view.sight, self.closeness(course)
         shutter = np.tile([0, 1, middle], (count, 1))
@@ -150,7 +150,9 @@ class _SolidLayer(Layer):
         screens = np.empty((len(poses), len(mesh.points), 3))
         placings = np.empty((len(poses), len(mesh.hinges), 3, 4))
         bounds = [
-            raster.project(mesh.points, mesh.joints, mesh.hinges, poses[n], screens[n], placings[n])
+            projection.project(
+                mesh.points, mesh.joints, mesh.hinges, poses[n], screens[n], placings[n]
+            )
             for n in range(len(poses))
         ]
         if len(bounds) > 1:
@@ -168,7 +170,7 @@ class _SolidLayer(Layer):
     def outline(self, row: int, aim: Aim) -> np.ndarray:
         mesh, pose = self._mesh, self._aimed(self._poses[row : row + 1], row, aim, 0)[0]
         screen, placings = np.empty((len(mesh.points), 3)), np.empty((len(mesh.hinges), 3, 4))
-        raster.project(mesh.points, mesh.joints, mesh.hinges, pose, screen, placings)
+        projection.project(mesh.points, mesh.joints, mesh.hinges, pose, screen, placings)
         return screen[:, :2]
 
     def hides_own_tag(self) -> np.ndarray:
@@ -179,7 +181,7 @@ class _SolidLayer(Layer):
 
     def _hits(self, poses: np.ndarray, spots: np.ndarray) -> np.ndarray:
         mesh, spots = self._mesh, np.ascontiguousarray(spots)
-        return raster.nearest_hits(
+        return projection.nearest_hits(
             mesh.points, mesh.joints, mesh.hinges, mesh.triangles, poses, spots
         )
 
