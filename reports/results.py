@@ -5,4 +5,5 @@ from testbed.experiments.findings import Findings
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.model.run import Run
 
-Result = Run | Study | BreakingPoints | Explanation | Findings
+Experiment = Study | BreakingPoints | Explanation | Findings
+Result = Run | Experiment

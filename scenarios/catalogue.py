@@ -8,7 +8,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from rbfcore.errors import InputError, unknown_name
 from testbed.experiments.clips import find_clips
-from testbed.experiments.studies.batch import DEFAULT_SEEDS
 from testbed.model.scenario import Scenario
 from testbed.parts.loading import load_script
 
@@ -57,6 +56,8 @@ def load(name: str | Path) -> Scenario:
 
 def study_plan(name: str) -> tuple[dict[str, list[Any]], int]:
     """The `vary` and `seeds` that a script sets, if it does."""
+    from testbed.experiments.studies.batch import DEFAULT_SEEDS
+
     found = vars(script(name)) if has(name) else {}
     try:
         return _PLAN.validate_python((found.get("vary", {}), found.get("seeds", DEFAULT_SEEDS)))

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, redirect_stdout
 from dataclasses import astuple, dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import reports
+import testbed
 from reports.terminal.screen import progress_bar, tell
-from testbed.experiments.studies import BreakingPoints, Study
-from testbed.io.saved_run import save_run
 from testbed.io.writing import (
     FIGURE_SUFFIXES,
     STANDARD_OUTPUT,
@@ -21,6 +21,9 @@ from testbed.io.writing import (
     write_text,
 )
 from testbed.model.run import Run
+
+if TYPE_CHECKING:
+    from testbed.experiments.studies import BreakingPoints, Study
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,7 @@ class Outputs:
         pending = list(astuple(self))
         try:
             if self.save:
-                save_run(run, self.save, force=force)
+                testbed.save_run(run, self.save, force=force)
                 tell(f"Wrote {self.save}")
             pending.remove(self.save)
             for each in (Outputs(figure=self.figure), Outputs(html=self.html)):
@@ -60,7 +63,7 @@ class Outputs:
             raise
 
     def draw(
-        self, result: Run | Study | BreakingPoints, force: bool, video: Path | None = None
+        self, result: "Run | Study | BreakingPoints", force: bool, video: Path | None = None
     ) -> None:
         """The figure and the page, which a study has too."""
         if self.figure:

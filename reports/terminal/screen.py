@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console, RenderableType
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 from rich.table import Table
 from rich.text import Text
 
@@ -51,15 +50,19 @@ def table(headings: Iterable[str], rows: Iterable[Iterable[object]], labels: int
 def progress_bar(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     """Gives a function that moves the bar on. It shows on standard error, if that is a terminal."""
     screen = console(stderr=True)
+    if not screen.is_terminal:
+        yield lambda steps: None
+        return
+    from rich import progress
+
     columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeRemainingColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
     )
-    with Progress(
-        *columns, console=screen, transient=True, disable=not screen.is_terminal,
-        refresh_per_second=4, redirect_stdout=False,
-    ) as bar:  # fmt: skip
+    with progress.Progress(
+        *columns, console=screen, transient=True, refresh_per_second=4, redirect_stdout=False
+    ) as bar:
         task = bar.add_task(plain(label).plain, total=total)
         yield lambda steps: bar.advance(task, steps)

@@ -7,6 +7,7 @@ import atexit
 import gc
 import io
 import sys
+from collections.abc import Callable
 from importlib import import_module
 
 import typer
@@ -16,18 +17,20 @@ from scenarios.cli.options import with_groups
 from scenarios.cli.streams import outliving_readers, private_output
 from scenarios.signals import stopping_as_interrupt
 
-app = typer.Typer(
-    help="When does a learning tracker stop following its point, and why?",
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for command in (
-    run.run, track.track, study.study, explain.explain, paper.paper, bench.bench, mark.mark,
-    files.score, files.convert, files.export, files.report,
-):  # fmt: skip
-    app.command()(with_groups(command))
-app.command("list")(listing.list_ready)
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": run.run,
+    "track": track.track,
+    "study": study.study,
+    "explain": explain.explain,
+    "paper": paper.paper,
+    "bench": bench.bench,
+    "mark": mark.mark,
+    "score": files.score,
+    "convert": files.convert,
+    "export": files.export,
+    "report": files.report,
+    "list": listing.list_ready,
+}
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -36,16 +39,17 @@ _BY_SIGNAL = 128  # shells add the signal's number to it
 
 def launch() -> int:
     """The installed command. Keeping the collector off the libraries shortens start-up."""
+    atexit.register(gc.freeze)
     if not sys.argv[1:] or "--help" in sys.argv:
         return main()
     gc.disable()
     try:
-        import_module("reports.terminal.show")
+        import_module("testbed.model.scenario")
+        import_module("reports.terminal.screen")
     except KeyboardInterrupt:
         return INTERRUPTED
     gc.freeze()
     gc.enable()
-    atexit.register(gc.freeze)
     with private_output():
         return main()
 
@@ -63,7 +67,22 @@ def main(arguments: list[str] | None = None) -> int:
     return _BY_SIGNAL + signals[0] if signals else code
 
 
+def _app(arguments: list[str]) -> typer.Typer:
+    """Typer is slow to build options, so a command that is not named has only its description."""
+    app = typer.Typer(
+        help="When does a learning tracker stop following its point, and why?",
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    for name, command in _COMMANDS.items():
+        register = app.command(name, help=command.__doc__)
+        register(with_groups(command) if name in arguments else lambda: None)
+    return app
+
+
 def _run(arguments: list[str]) -> int:
+    app = _app(arguments)
     try:
         return app(arguments or ["--help"], "rbftrack", standalone_mode=False) or 0
     except typer.TyperException as error:

@@ -2,20 +2,24 @@
 
 import json
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 import typer
 
 from reports import show
-from reports.results import Result
-from reports.summary import summary
 from reports.terminal.screen import tell
 from testbed.model.run import Run
+
+if TYPE_CHECKING:
+    from reports.results import Result
 
 LIMIT_BROKEN = 1
 
 
-def answer(result: Result, as_json: bool, details: bool = False) -> None:
+def answer(result: "Result", as_json: bool, details: bool = False) -> None:
     if as_json:
+        from reports.summary import summary
+
         print(json.dumps(summary(result), indent=2, allow_nan=False, default=str))
     else:
         show(result, details)

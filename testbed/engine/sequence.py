@@ -10,7 +10,6 @@ from rbfcore.window import is_inside
 from testbed.engine.frames import in_range
 from testbed.footage import Footage, open_footage
 from testbed.footage.extent import check_any_chosen, check_within
-from testbed.io.marks import read_reference
 from testbed.model.reference import Reference
 from testbed.model.scenario import Scenario
 from testbed.model.settings.recording import Recording
@@ -97,6 +96,8 @@ def _inside(reference: Reference, source: Source) -> Reference:
 
 def _reference(recording: Recording, source: Footage) -> Reference:
     """From the first mark at which the tag is seen."""
+    from testbed.io.marks import read_reference
+
     if recording.reference is None:
         raise InputError(f"{recording.video} needs --reference FILE, to say where the tag is")
     name = recording.reference

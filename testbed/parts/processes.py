@@ -5,11 +5,10 @@ import threading
 import time
 from contextlib import suppress
 
-import psutil
-
 
 def leave_with(parent: int) -> None:
     """End this process once its parent is gone, however that came about."""
+    import psutil
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):

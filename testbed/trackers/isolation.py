@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import IO, Any, cast
 
 import cloudpickle
-import psutil
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Estimate, Image, Neuron, Point
@@ -90,6 +89,8 @@ class _Host:
                 self._kill()
 
     def _kill(self) -> None:
+        import psutil
+
         with suppress(psutil.Error):
             if self._process.poll() is None:
                 for child in psutil.Process(self._process.pid).children(recursive=True):

@@ -1,6 +1,6 @@
 """Synthetic targets with exact sub-pixel truth, and the camera that records them."""
 
-from testbed.world.filming import FilmedScene, open_scene
-from testbed.world.scene import Scene
+import lazy_loader
 
-__all__ = ["FilmedScene", "Scene", "open_scene"]
+# The stub beside this file lists the names. Each loads when it is first used.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from pydantic import Field
 
 from testbed.experiments.replay import replay_command
-from testbed.experiments.studies import Study
 from testbed.measures.error import Score
 from testbed.model.settings.base import Settings
+
+if TYPE_CHECKING:
+    from testbed.experiments.studies import Study
 
 
 class Limits(Settings):
@@ -54,7 +57,7 @@ def badness(score: Score) -> tuple[float, float]:
     return -math.inf if onset is None else -onset, score.capped or 0.0
 
 
-def study_breaches(study: Study, limits: Limits) -> Iterator[str]:
+def study_breaches(study: "Study", limits: Limits) -> Iterator[str]:
     """For each tracker that failed or broke a limit, a line on its worst run."""
     for tracker in study.contestants:
         runs = [(cell, row) for cell in study.cells for row in cell.rows if row.tracker == tracker]

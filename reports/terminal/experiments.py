@@ -1,0 +1,23 @@
+"""The report of each result that is not a single run."""
+
+from rich.console import RenderableType
+
+from reports.results import Experiment
+from reports.terminal.explanation import explanation_report
+from reports.terminal.findings import findings_report
+from reports.terminal.study import breaking_report, study_report
+from testbed.experiments.explain import Explanation
+from testbed.experiments.findings import Findings
+from testbed.experiments.studies import BreakingPoints, Study
+
+
+def experiment_report(result: Experiment, width: int) -> RenderableType:
+    match result:
+        case Study():
+            return study_report(result, width)
+        case BreakingPoints():
+            return breaking_report(result)
+        case Explanation():
+            return explanation_report(result)
+        case Findings():
+            return findings_report(result, width)
