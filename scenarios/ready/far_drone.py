@@ -2,7 +2,7 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, jolts, vary
+from scenarios.families import Process, World, jolts, vary, waver
 from testbed import Background, Camera, Scenario, Target
 
 
@@ -11,24 +11,27 @@ def family(env: Environment, world: World) -> Process:
         world,
         times={
             "target.size": (0.65, 2),
-            "target.speed": (0.65, 1.8),
+            "target.speed": (0.65, 1.6),
             "background.pan": (0.1, 2),
             "camera.shake": (0.2, 2),
             "background.clouds": (0.2, 3),
         },
         plus={
-            "target.y": (-40, 40),
+            "target.y": (-50, 50),
             "target.yaw": (-180, 180),
             "background.sun_azimuth": (-180, 180),
+            "background.gradient": (-25, 25),
         },
     )
-    vary(
+    vary(world, times={"target.size": (0.5, 2)}, plus={"target.y": (-70, 70)}, over=10)
+    waver(
+        env,
         world,
-        times={"target.size": (0.55, 1.8)},
-        plus={"target.y": (-70, 70), "target.yaw": (-170, 170), "target.roll": (-25, 25)},
-        over=10,
+        0.8,
+        times={"target.speed": (0.25, 3.5), "target.contrast": (0.7, 1.3)},
+        plus={"target.yaw": (-60, 60), "target.roll": (-35, 35), "target.heading": (-30, 30)},
     )
-    yield from jolts(env, world, shake=2.5)
+    yield from jolts(env, world, shake=3)
 
 
 scenario = Scenario(
@@ -37,13 +40,15 @@ scenario = Scenario(
         tag="centre",
         colour="dimgray",
         trim="white",
-        size=17,
-        speed=36,
-        roam=100,
-        turn_rate=20,
-        turn_limit=25,
+        glint=3,
+        size=16,
+        speed=56,
+        roam=170,
+        y=-30,
     ),
-    background=Background(scenery="trees", sky=140, clouds=0.7, horizon=0.92, pan=10),
-    camera=Camera(width=640, height=512, noise=1, shake=0.5, compression=22, keyframes=128),
+    background=Background(scenery="trees", sky=130, clouds=0.7, gradient=70, horizon=0.98, pan=10),
+    camera=Camera(
+        width=640, height=512, blur=0.5, noise=1, compression=22, keyframes=128, shake=0.5
+    ),
     script=family,
 )

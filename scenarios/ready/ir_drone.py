@@ -2,7 +2,7 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, infrared_camera, jolts, vary
+from scenarios.families import Process, World, infrared_camera, jolts, vary, waver
 from testbed import Background, Scenario, Target
 
 
@@ -14,30 +14,24 @@ def family(env: Environment, world: World) -> Process:
             "target.speed": (0.45, 1.8),
             "camera.fixed_pattern": (0.3, 2),
         },
-        plus={"target.y": (-20, 20), "target.yaw": (-180, 180)},
+        plus={"target.y": (-15, 20), "target.yaw": (-180, 180), "background.gradient": (-25, 15)},
     )
-    vary(
+    vary(world, times={"target.size": (0.65, 1.5)}, plus={"target.y": (-40, 70)}, over=10)
+    waver(
+        env,
         world,
-        times={"target.size": (0.7, 1.4)},
-        plus={"target.y": (-55, 55), "target.yaw": (-120, 120), "target.roll": (-15, 15)},
-        over=10,
+        1.2,
+        times={"target.contrast": (0.75, 1.3), "target.speed": (0.3, 2.6)},
+        plus={"target.yaw": (-35, 35), "target.roll": (-15, 15), "target.heading": (-15, 15)},
     )
     yield from jolts(env, world, shake=0.4)
 
 
 scenario = Scenario(
     target=Target(
-        model="quadcopter",
-        tag="centre",
-        size=13,
-        contrast=0.5,
-        speed=15,
-        roam=30,
-        y=-25,
-        turn_rate=8,
-        turn_limit=12,
+        model="quadcopter", tag="centre", size=12, contrast=0.58, speed=18, roam=50, y=-40
     ),
-    background=Background(scenery="trees", sky=80, clouds=0.3, horizon=1.05, pan=0),
-    camera=infrared_camera(fixed_pattern=0.17),
+    background=Background(scenery="trees", sky=150, clouds=2, gradient=-150, horizon=1.15, pan=0),
+    camera=infrared_camera(fixed_pattern=0.3),
     script=family,
 )

@@ -2,16 +2,15 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, vary
+from scenarios.families import World, vary, waver
 from testbed import Background, Camera, Decoy, Scenario, Target
 
 
-def family(env: Environment, world: World) -> Process:
-    vary(
-        world,
-        times={"target.size": (0.7, 1.3), "target.speed": (0.7, 1.4), "target.turn_rate": (0.3, 2)},
+def family(env: Environment, world: World) -> None:
+    vary(world, times={"target.size": (0.7, 1.3), "target.speed": (0.7, 1.4)})
+    waver(
+        env, world, 0.8, times={"target.speed": (0.2, 4.5)}, plus={"target.turn_rate": (-110, 110)}
     )
-    yield env.timeout(0)
 
 
 scenario = Scenario(
@@ -22,9 +21,8 @@ scenario = Scenario(
         roll=90,
         beat=0.1,
         elevation=0,
-        speed=38,
+        speed=45,
         roam=120,
-        turn_rate=25,
         heading_spread=180,
     ),
     background=Background(scenery="plain", sky=190),

@@ -2,20 +2,21 @@
 
 from simpy import Environment
 
-from scenarios.families import Process, World, vary
+from scenarios.families import World, vary, waver
 from testbed import Background, Camera, Scenario, Target
 
 
-def family(env: Environment, world: World) -> Process:
+def family(env: Environment, world: World) -> None:
     vary(
         world,
         times={
             "target.size": (0.7, 1.3),
-            "target.speed": (0.4, 2),
+            "target.speed": (0.6, 1.6),
             "target.tumble_rate": (0.2, 1.5),
+            "background.photo_contrast": (0.3, 1),
         },
     )
-    yield env.timeout(0)
+    waver(env, world, 1, times={"target.speed": (0.25, 4)})
 
 
 scenario = Scenario(

@@ -81,6 +81,7 @@ class _BackdropLayer:
         self.levels = self._sky[:, None] * np.array(tints)[view]  # grey, red, green and blue
         infrared = backdrop.spectrum.infrared
         self._clouds = values("background.clouds", times) * (2 * COLD if infrared else 1)
+        self._gradient = values("background.gradient", times) * (COLD if infrared else 1)
         self._contrast = values("background.photo_contrast", times) * (-COLD if infrared else 1)
         self._slides = np.pad(backdrop.shifts(times), ((0, 0), (0, 0), (0, 2)))
         self._speeds = np.zeros((len(times), 2, 2))
@@ -129,6 +130,11 @@ class _BackdropLayer:
         canvas = paint.paint_backdrop(
             *window, tile, 0, slides[0], level * (channels == 1), gain, ripple
         )
+        if (gradient := self._gradient.item(row)) and kind != "plain":
+            # It steepens towards the horizon, as the air in the way thickens.
+            rows = window[1] + np.arange(window[3]) + aim.offset[1]
+            down = (rows / (backdrop.height - 1)).clip(0, 1)
+            canvas += (gradient * down**2).astype(np.float32)[:, None, None]
         if channels == 3:
             canvas = paint.tinted(canvas, self.levels[row, 1:], _WHITENING)
         if kind == "trees":

@@ -6,7 +6,10 @@ from scipy import ndimage
 
 from scenarios.bench.suites import SUITES
 from scenarios.catalogue import load
+from scenarios.families import waver
+from testbed import Clock, Scenario
 from testbed.engine.sequence import open_scenario
+from testbed.world.filming import script_timeline
 
 
 def opened(name, seed=0, **changes):
@@ -113,3 +116,15 @@ def test_no_two_runs_of_the_field_suite_share_a_seed():
     seeds = [seed for _, seed in SUITES["field"].runs(range(3, 6))]
     assert len(set(seeds)) == len(seeds) == 3 * len(SUITES["field"].scenarios)
     assert {seed for _, seed in SUITES["nose"].runs(range(3, 6))} == {3, 4, 5}
+
+
+def test_a_setting_wavers_within_its_range_of_where_it_stood_however_long_the_run():
+    def script(env, world):
+        waver(env, world, 0.5, times={"target.size": (0.5, 2)}, plus={"target.heading": (-5, 5)})
+
+    timeline = script_timeline(Scenario(script=script, clock=Clock(frames=1500)), 0)
+    size, heading = (
+        timeline.values(f"target.{n}", np.arange(500) / 10) for n in ("size", "heading")
+    )
+    assert 90 <= size.min() < 110 < 300 < size.max() <= 360
+    assert -5 <= heading.min() < -4 < 4 < heading.max() <= 5

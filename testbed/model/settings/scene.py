@@ -160,6 +160,7 @@ class Target(Settings):
         if self.flight == "pass" and not self.model:
             raise ValueError("a pass needs a solid in target.model")
         needs = [
+            (not self.model, "target.model=none, as it is a flat sprite", "shape"),
             (self.model, "a solid in target.model", "colour yaw roll roll_rate tumble_rate"),
             (isinstance(self.model, str), "a ready solid in target.model", "trim"),
             (isinstance(self.model, Path), "a mesh file in target.model", "nose up"),
@@ -180,6 +181,9 @@ class Background(Settings):
     colour: Colour = Field(default=None, description="sky, trees, plain: the colour at sky=150")
     clouds: float = Field(
         default=0, ge=0, le=100, description="sky, trees: standard deviation, grey levels"
+    )
+    gradient: Annotated[float, Calm(0, "the sky's gradient")] = Field(
+        default=0, ge=-255, le=255, description="sky, trees: grey levels added at the bottom row"
     )
     horizon: float = Field(
         default=0.75, ge=-2, le=3, description="trees: their foot, as a share of the way down"

@@ -152,3 +152,8 @@ def test_every_ready_scenario_draws_read_only_frames(name):
     shape = scenario.camera.height, scenario.camera.width
     assert (image.shape, image.dtype, image.flags.writeable) == (shape, np.uint8, False)
     assert np.ptp(image) > 20
+
+
+def test_the_sky_gains_its_gradient_by_the_square_of_the_way_down():
+    column = picture(scene(CLEAN | {"background.gradient": -80}), 0)[:, 0]
+    assert column[[0, 240, -1]].tolist() == [150, 130, 70]

@@ -17,6 +17,7 @@ from testbed.world import open_scene
 SMALL = "camera.width=200 camera.height=160 roam=30 clock.frames=40"
 ALL = (
     f"{SMALL} size=70 speed=150 turn_rate=40 background.clouds=20 camera.spectrum=colour "
+    "background.gradient=40 "
     "camera.motion_blur=0.6 camera.pan_blur=1 camera.shake=2 camera.shimmer=2 camera.noise=3 "
     "camera.rolling_shutter=1 camera.distortion=0.2 camera.interlace=top "
     "decoy.crowd=3 decoy.spacing=1"
