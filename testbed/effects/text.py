@@ -10,6 +10,8 @@ from testbed.effects.base import Effect, Shot, Stage
 from testbed.effects.declarations import Calm
 from testbed.effects.filtering import burn
 
+_WIDTH = 21  # heights that the line needs, with a margin
+
 
 class Text(Effect):
     stage = Stage.SIGNAL
@@ -19,12 +21,15 @@ class Text(Effect):
             default=0, ge=0, le=1, description="opacity of a burnt-in time code"
         )
         text_shade: float = Field(default=255, ge=0, le=255, description="its grey level")
-        text_size: float = Field(default=20, ge=6, le=200, description="its height, px")
+        text_size: float = Field(
+            default=20, ge=6, le=200, description="its height, px, if it fits across"
+        )
         text_place: float = Field(default=0.6, ge=0, le=1, description="0 at the top, 1 the bottom")
 
     def apply(self, pixels: np.ndarray, left: int, top: int, shot: Shot) -> None:
         opacity, shade, size, place = self.values(shot, *self.Settings.__annotations__)
         rows, columns = self.setup.shape
+        size = min(size, columns / _WIDTH)
         height = round(1.25 * size)
         y = round(place * (rows - height)) - top
         first, last = max(y, 0), min(y + height, len(pixels))

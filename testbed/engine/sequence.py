@@ -57,7 +57,9 @@ def open_scenario(
             "change target.tag, target.yaw, target.roam or camera.shake"
             + (", or an event at 0 s" if any(not e.time for e in scene.timeline.events) else "")
         )
-    return AnnotatedSequence(scene, scene.truth, timeline=scene.timeline)
+    # Not refused, since a study of the gain may include 0, and its rows must replay.
+    notes = [f"{idle}."] if (idle := scenario.idle_mount) else []
+    return AnnotatedSequence(scene, scene.truth, notes=notes, timeline=scene.timeline)
 
 
 def open_recording(recording: Recording) -> Footage:

@@ -61,6 +61,14 @@ class Scenario(ScenarioParts):
         """Whether the trackers' answers point the camera."""
         return not self.recording and bool(self.mount.gain or self.controller)
 
+    @property
+    def idle_mount(self) -> str | None:
+        """A line on the mount's settings that were changed, if nothing steers it."""
+        changed = [f"mount.{name}" for name, value in self.mount if value != getattr(Mount(), name)]
+        if self.is_steered or not changed:
+            return None
+        return f"{changed[0]} has no effect without mount.gain or a controller"
+
     def settings(self) -> dict[str, Any]:
         """Every setting, by the dotted key that `with_settings` takes. No user's code is run.
 
@@ -123,6 +131,9 @@ class Scenario(ScenarioParts):
                 sections.setdefault(owner, dict(vars(section)))[name] = value
             else:
                 raise self._unknown_setting(key)
+        given = set(map(folded, changes))
+        if "target.model" in given and "target.shape" not in given and sections["target"]["model"]:
+            del sections["target"]["shape"]  # the solid takes the sprite's place
         try:
             checked = self.model_validate(sections)
         except ValidationError as error:

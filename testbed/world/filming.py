@@ -51,8 +51,12 @@ def open_scene(
     With a `timeline`, the script is not played again.
     """
     scenario = scenario.with_world_resolved()
-    timeline = timeline or play(scenario, seed, (scenario.clock.frames - 1) / scenario.clock.fps)
-    return FilmedScene(scenario, seed, timeline, pointing)
+    return FilmedScene(scenario, seed, timeline or script_timeline(scenario, seed), pointing)
+
+
+def script_timeline(scenario: Scenario, seed: int) -> Timeline:
+    """What happens up to a scene's last frame."""
+    return play(scenario, seed, (scenario.clock.frames - 1) / scenario.clock.fps)
 
 
 def acting(

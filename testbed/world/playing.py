@@ -46,11 +46,16 @@ def play(scenario: Scenario, seed: int, end: float) -> Timeline:
 
 def _start(script: ScriptPart, env: "_Environment", world: World) -> None:
     code = script.load()
-    if isinstance(code, type):
-        code = script.build().run
-        process = code(env, world)
-    else:
-        process = code(env, world, **script.keywords())
+    code, keywords = (
+        (script.build().run, {}) if isinstance(code, type) else (code, script.keywords())
+    )
+    try:
+        inspect.signature(code).bind(env, world, **keywords)
+    except TypeError as error:
+        raise InputError(
+            f"it must take (env, world), and any other argument needs a default or a value: {error}"
+        ) from None
+    process = code(env, world, **keywords)
     if inspect.isgenerator(process):
         env.process(process)
     elif not env.started:
@@ -69,10 +74,12 @@ class _Environment(simpy.Environment):
         self._failure: BaseException | None = None
         self._deadline = time.monotonic() + MAX_SECONDS
         self._refusal = ""
+        self._generators: dict[simpy.Event | None, Any] = {}  # by the process that runs it
 
     def process(self, generator: Generator[Any, Any, Any]) -> simpy.Process:
         self.started = True
         process = simpy.Process(self, generator)
+        self._generators[process] = generator
         process.callbacks.append(self._note_failure)
         return process
 
@@ -94,6 +101,13 @@ class _Environment(simpy.Environment):
 
     def original(self, error: BaseException) -> BaseException:
         """SimPy raises copies, which have lost the line, and some exceptions can't be copied."""
+        # Only a yield that SimPy refuses leaves a process both active and suspended.
+        if frame := getattr(self._generators.get(self.active_process), "gi_frame", None):
+            place = f"{Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"
+            return InputError(
+                f"it yields what is no SimPy event: {_ADVICE}, start a process with "
+                f"env.process, and call the world's methods with no yield ({place})"
+            )
         if self._is_failing and self._failure:
             error = self._failure
         while (cause := error.__cause__) and (type(cause), cause.args) == (type(error), error.args):
@@ -123,6 +137,7 @@ class _Environment(simpy.Environment):
             sys.settrace(earlier)
 
     def _note_failure(self, process: simpy.Event) -> None:
+        del self._generators[process]
         self._is_failing = not process.ok
         if self._is_failing and isinstance(error := process.value, BaseException):
             self._failure = error if error.__traceback__ else self._failure

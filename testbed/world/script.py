@@ -1,7 +1,7 @@
 """What a script may do: the `world` that it is given."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Never
 
 import numpy as np
 import simpy
@@ -48,17 +48,17 @@ class World:
                 raise InputError(f"{key} is true or false, so it can't be ramped")
         self._record("set", "set", Ramp, {"values": {key: now[key] for key in keys}, "over": over})
 
-    def cloud(self, **details: object) -> None:
+    def cloud(self, *unnamed: Never, **details: object) -> None:
         """Send a cloud across the picture."""
-        self._in_scene("cloud", "cloud", Cloud, details)
+        self._in_scene("cloud", "cloud", Cloud, unnamed, details)
 
-    def send(self, **details: object) -> None:
+    def send(self, *unnamed: Never, **details: object) -> None:
         """Send another object across the picture."""
-        self._in_scene("send", "object", Passer, details)
+        self._in_scene("send", "object", Passer, unnamed, details)
 
-    def cut(self, **details: object) -> None:
+    def cut(self, *unnamed: Never, **details: object) -> None:
         """Cut to another view."""
-        self._in_scene("cut", "cut", Cut, details)
+        self._in_scene("cut", "cut", Cut, unnamed, details)
 
     def freeze(self, duration: float) -> None:
         """For some seconds, every frame repeats the last picture."""
@@ -72,7 +72,16 @@ class World:
         """For some seconds, the trackers' processor does no work."""
         self._record("stall", "stall", Spell, {"duration": duration})
 
-    def _in_scene(self, method: str, kind: str, model: type[Settings], details: Any) -> None:
+    def _in_scene(
+        self,
+        method: str,
+        kind: str,
+        model: type[Settings],
+        unnamed: tuple[object, ...],
+        details: Any,
+    ) -> None:
+        if unnamed:
+            raise InputError(f"world.{method} takes only keywords: {', '.join(model.model_fields)}")
         if self._scenario.recording:
             raise InputError(f"world.{method} needs a synthetic scene, and this is a recording")
         self._record(method, kind, model, details)

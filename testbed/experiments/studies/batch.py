@@ -11,7 +11,12 @@ from rbfcore.errors import InputError
 from testbed.engine.sequence import open_scenario
 from testbed.experiments.clips import CLIP, clips_of, left_out, named_clip
 from testbed.experiments.studies import fingerprint
-from testbed.experiments.studies.data_files import DataFiles, Opened, opened_by_trackers
+from testbed.experiments.studies.data_files import (
+    DataFiles,
+    Opened,
+    meshes_sent,
+    opened_by_trackers,
+)
 from testbed.experiments.studies.layout import Plan
 from testbed.experiments.studies.results import Cell, Study
 from testbed.experiments.studies.rows import Row, rows_of_run
@@ -60,7 +65,9 @@ def _work(job: _Job) -> tuple[int, list[Row], Opened]:
     rows = [
         row for seed in job.seeds for row in rows_of_run(job.scenario, seed, conditions.timeout)
     ]
-    return job.cell, rows, opened_by_trackers(job.scenario)
+    opened = opened_by_trackers(job.scenario)
+    opened.files.update((m, False) for seed in job.seeds for m in meshes_sent(job.scenario, seed))
+    return job.cell, rows, opened
 
 
 def varied_by_seed(scenario: Scenario) -> Scenario:
@@ -92,6 +99,9 @@ class Batch:
         for key in keys:
             if (owner := key.partition(".")[0]) in REGISTRY and owner not in self._trackers:
                 raise InputError(f"varying {key} changes nothing, as {owner} is not being run")
+        if not any(each.is_steered for each in planned):
+            for idle in filter(None, (each.idle_mount for each in planned)):
+                raise InputError(idle)
         self._check_files(planned)
         code = fingerprint.users_code(planned)
         self._conditions = _Conditions(

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from rbfcore.errors import InputError
 from testbed.experiments.studies.fingerprint import (
     INSTALLED,
     OWN_PACKAGES,
@@ -20,6 +21,7 @@ from testbed.experiments.studies.fingerprint import (
 )
 from testbed.model.scenario import Scenario
 from testbed.trackers.isolation import files_read, files_written, patterns_listed
+from testbed.world.filming import script_timeline
 
 _NO_DATA: tuple[str | Path, ...] = (
     *INSTALLED,
@@ -53,6 +55,16 @@ def opened_by_trackers(scenario: Scenario) -> Opened:
         {path: written for path, written in opened.items() if _is_data(path)},
         {pattern for pattern in patterns if _is_data(Path(pattern))},
     )
+
+
+def meshes_sent(scenario: Scenario, seed: int) -> set[Path]:
+    """The mesh files that a run's script brings into the scene."""
+    if scenario.script and not scenario.recording:
+        with suppress(InputError):  # the run's rows tell of it
+            events = script_timeline(scenario.with_world_resolved(), seed).events
+            models = (Path(event.details.get("model") or "") for event in events)
+            return {model.resolve() for model in models if model.suffix}
+    return set()
 
 
 class DataFiles:

@@ -10,12 +10,13 @@ import pytest
 from scipy import ndimage
 
 import testbed
-from testbed import Camera, Scenario
+from testbed import Background, Camera, Scenario, Target
 from testbed.effects.base import EIGHT_BIT, Depth
 from testbed.effects.registry import EFFECTS, fields_of
 from testbed.model.settings.camera import CALM_CAMERA
 from testbed.model.source import Frame
 from testbed.model.timeline import Timeline
+from testbed.world import open_scene
 from testbed.world.camera import film
 from testbed.world.filming import acting
 
@@ -122,12 +123,25 @@ def test_bands_of_flicker_roll_at_the_lamps_rate():
     assert (abs(first), np.angle(second / first)) == pytest.approx((25, 2 * np.pi / 3), rel=0.01)
 
 
+def empty_sky(**camera):
+    target, background = Target(contrast=0), Background(sky=100)
+    scenario = Scenario(target=target, background=background, camera=Camera(**camera))
+    return next(open_scene(scenario, 0).frames()).image[:, :].astype(float)
+
+
 @pytest.mark.parametrize("overlay", ["reticle", "text"])
 @pytest.mark.parametrize("shade", [0, 200])
 def test_an_overlay_has_its_shade_whatever_the_noise(overlay, shade):
-    picture = grey(filmed({overlay: 1, f"{overlay}_shade": shade, "noise": 5}, Pan(100)))
+    picture = empty_sky(**{overlay: 1, f"{overlay}_shade": shade, "noise": 5})
     assert (picture == shade).sum() > 40
     assert (np.abs(picture - 100) <= abs(shade - 100)).all()
+
+
+@pytest.mark.parametrize("width", [160, 240, 320, 400])
+def test_text_too_wide_for_the_picture_shrinks_to_fit(width):
+    inked = (empty_sky(text=1, width=width, noise=0) > 100).any(axis=0)
+    assert not inked[[0, -1]].any()
+    assert np.ptp(np.flatnonzero(inked)) > 0.8 * len(inked)
 
 
 def test_compression_loses_more_as_it_rises():

@@ -10,7 +10,7 @@ import pytest
 import testbed
 from rbfcore import InputError
 from scenarios.testing import assert_tracks
-from testbed import Camera, Clock, Mount, Scenario, Target, score, simulate
+from testbed import Camera, Clock, Mount, Scenario, Target, score, simulate, study
 
 FPS = 10
 CENTRE = np.array([47.5, 47.5])
@@ -148,3 +148,11 @@ def test_what_cannot_be_steered_says_so(command, clip):
     both = Scenario(mount=Mount(gain=1), controller=lambda offset: None)
     with pytest.raises(InputError, match=r"takes the place of mount\.gain"):
         simulate(both)
+
+
+def test_a_delay_with_nothing_to_steer_is_not_passed_over():
+    idle = Scenario(mount=Mount(delay=0.1)).with_settings({"clock.frames": 3}).with_trackers("rbf")
+    assert simulate(idle).notes == ["mount.delay has no effect without mount.gain or a controller."]
+    with pytest.raises(InputError, match=r"mount\.delay has no effect"):
+        study(idle, {"mount.delay": [0, 0.1]}, seeds=1, jobs=1)
+    assert len(study(idle, {"mount.gain": [0, 0.5]}, seeds=1, jobs=1).cells) == 2

@@ -65,3 +65,11 @@ def test_any_scenario_that_is_accepted_runs_or_is_refused_with_a_message(changes
     with contextlib.suppress(InputError):
         found = scores(simulate(scenario.with_settings({"clock.frames": 4})))
         assert all(each.capped is None or 0 <= each.capped <= 16 for each in found.values())
+
+
+def test_a_solid_takes_the_place_of_a_sprite_and_a_shape_beside_it_is_refused():
+    solid = load("zoom").with_settings({"target.model": "bird"})
+    with pytest.raises(InputError, match=r"target\.shape needs target\.model=none"):
+        solid.with_settings({"target.shape": "blob"})
+    flat = solid.with_settings({"target.shape": "blob", "target.model": "none"})
+    assert (flat.target.shape, flat.target.model) == ("blob", None)

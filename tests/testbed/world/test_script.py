@@ -85,6 +85,7 @@ def throw(error):
         (lambda w: w.set({"camera.noise": 1}, over=-1), "world.set's over cannot be -1"),
         (lambda w: w.set("camera.noise"), "world.set takes settings by key"),
         (lambda w: w.cloud(thicknes=1), "did you mean 'thickness"),
+        (lambda w: w.send("bird"), "world.send takes only keywords: .*model"),
         (lambda w: w.cloud(thickness=2), "world.cloud's thickness cannot be 2"),
         (lambda w: w._env.timeout(float("nan")), "a timeout cannot be NaN"),
         (lambda w: w.freeze(float("nan")), "world.freeze's duration cannot be nan"),
@@ -104,6 +105,23 @@ def test_a_fault_gets_one_line_with_its_cause_and_its_place(act, words):
         events(script)
     line = (throw if "Awkward" in words else act).__code__.co_firstlineno + ("Awkward" in words)
     assert str(raised.value).endswith(f"(test_script.py, line {line})")
+
+
+@pytest.mark.parametrize("value", [1, None, iter(())])
+def test_a_yield_of_no_event_gets_advice_and_its_line(value):
+    def script(env, world):
+        yield env.timeout(1)
+        yield value
+
+    line = script.__code__.co_firstlineno + 2
+    with pytest.raises(InputError, match=rf"at 1 s: it yields .*env.timeout.*line {line}\)$"):
+        events(script)
+
+
+@pytest.mark.parametrize("script", [lambda env: None, lambda env, world, rate: None])
+def test_a_script_with_other_arguments_is_told_which_it_needs(script):
+    with pytest.raises(InputError, match=r"must take \(env, world\)"):
+        events(script)
 
 
 def forgets(env, world):

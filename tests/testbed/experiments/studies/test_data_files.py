@@ -4,7 +4,7 @@ import pytest
 
 from rbfcore import InputError
 from scenarios.catalogue import load
-from testbed import load_study, study
+from testbed import Clock, Scenario, load_study, study
 
 LATEST = """
 import glob, os, pathlib
@@ -52,3 +52,18 @@ def test_runs_of_two_checkpoints_are_never_pooled(monkeypatch):
 
     Path("extra/new").touch()
     assert "extra/* has changed" in run(1).notes[0]
+
+
+def test_a_mesh_that_only_a_script_names_is_watched():
+    def script(env, world):
+        world.send(model=".".join(["kite", "obj"]))
+        yield env.timeout(0)
+
+    def reused(height=None):
+        if height:
+            corners = f"v 4 0 0\nv 0 1 0\nv 0 -1 0\nv 0 0 {height}\n"
+            Path("kite.obj").write_text(corners + "f 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n")
+        scenario = Scenario(script=script, clock=Clock(frames=3)).with_trackers("rbf")
+        return study(scenario, seeds=1, jobs=1, out="r.csv").reused
+
+    assert [reused(1), reused(), reused(0.5)] == [0, 1, 0]
