@@ -12,6 +12,7 @@ from time import perf_counter
 import av
 import numpy as np
 
+from reports.terminal.screen import tell
 from scenarios.catalogue import load
 from scenarios.outputs import Outputs
 from scenarios.tracking.jobs import Request, plan_jobs
@@ -43,13 +44,15 @@ def command_sheets() -> list[Sheet]:
         return [_video(), _studies(), _from_the_shell()]
 
 
-def _seconds(*works: Work, rounds: int = 3) -> list[float]:
+def _seconds(works: dict[str, Work], rounds: int) -> list[float]:
     """They take turns and keep their best, so that a busy machine favours none."""
     times = np.empty((rounds, len(works)))
-    for attempt, place in np.ndindex(times.shape):
-        began = perf_counter()
-        works[place]()
-        times[attempt, place] = perf_counter() - began
+    for turn in range(rounds):
+        for place, (name, work) in enumerate(works.items()):
+            began = perf_counter()
+            work()
+            times[turn, place] = perf_counter() - began
+            tell(f"{name}: {times[turn, place]:.2f} s (turn {turn + 1} of {rounds})")
     return times.min(axis=0).tolist()
 
 
@@ -73,12 +76,14 @@ def _tracking(points: np.ndarray) -> Work:
 
 
 def _against_first(title: str, works: dict[str, Work], rounds: int) -> Sheet:
-    times = _seconds(*works.values(), rounds=rounds)
+    tell(f"{title}:")
+    times = _seconds(works, rounds)
     rows = [[name, time, time / times[0]] for name, time in zip(works, times, strict=True)]
     return Sheet(title, ["", "seconds", "times the first"], rows)  # type: ignore[arg-type]
 
 
 def _video() -> Sheet:
+    tell("Making a minute of 1080p.")
     scenario = load("aircraft").with_settings(_MINUTE_OF_1080P)
     export_scene(scenario, 0, "minute.mp4", "minute.csv", H264_CRF)
     points = open_scene(scenario, 0).truth.xy[0] + (_FEATURES - _FEATURES[0]) * scenario.target.size
