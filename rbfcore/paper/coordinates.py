@@ -17,8 +17,12 @@ def weighted_mean(
     frame: int,
     method: int,
     shares: np.ndarray,
+    votes: np.ndarray,
 ) -> tuple[float, float]:
-    """The mean of the results, in the window. Each neuron's part in it is left in `shares`."""
+    """The mean of the results, in the window.
+
+    Each neuron's part in it is left in `shares`, and added to its `votes`.
+    """
     shares[:] = 0.0
     x = y = total = 0.0
     for i in range(len(firings)):
@@ -34,6 +38,7 @@ def weighted_mean(
         total += weight
     for neuron in range(len(shares)):
         shares[neuron] /= total
+        votes[neuron] += shares[neuron]
     return x / total, y / total
 
 

@@ -83,11 +83,11 @@ class Network:
         if not len(firings):
             return None
         x, y = coordinates.weighted_mean(
-            firings, self._offsets, self.radii, self._births, frame, self._method, self._shares
-        )
+            firings, self._offsets, self.radii, self._births, frame, self._method,
+            self._shares, self._votes,
+        )  # fmt: skip
         if settings.method == "median":
             x, y = coordinates.median(firings, self._offsets)
-        self._votes += self._shares
         return (left + x, top + y), len(firings)
 
     def _profiles(self, image: Image, point: Point, steps: np.ndarray) -> np.ndarray:

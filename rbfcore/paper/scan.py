@@ -41,20 +41,26 @@ def _integral(window: np.ndarray) -> np.ndarray:
     return integral
 
 
+@compiled(forceinline=True)
+def _fill_across(integral: np.ndarray, y: int, region: int, across: np.ndarray) -> None:
+    """The running sums along the horizontal strip, one region thick, whose top row is `y`."""
+    for x in range(len(across)):
+        across[x] = integral[_unsigned(y + region), x] - integral[_unsigned(y), x]
+
+
 @compiled()
-def _strip_sums(window: np.ndarray, region: int) -> tuple[np.ndarray, np.ndarray]:
-    """Running sums along every horizontal and every vertical strip one region thick."""
-    side = len(window)
-    positions = side - region + 1
-    integral = _integral(window)
-    across, down = np.empty((positions, side + 1)), np.empty((side + 1, positions))
-    for y in range(positions):
-        for x in range(side + 1):
-            across[y, x] = integral[_unsigned(y + region), x] - integral[y, x]
-    for y in range(side + 1):
+def _sums_down(integral: np.ndarray, region: int) -> np.ndarray:
+    """The running sums down every vertical strip that is one region thick.
+
+    NaN pads each row to whole vectors, so that later loops over it have no slow tail.
+    """
+    positions = len(integral) - region
+    down = np.empty((len(integral), -(-positions // 8) * 8))
+    down[:, positions:] = np.nan
+    for y in range(len(down)):
         for x in range(positions):
             down[y, x] = integral[y, _unsigned(x + region)] - integral[y, x]
-    return across, down
+    return down
 
 
 @compiled(forceinline=True, error_model="numpy")
@@ -70,10 +76,10 @@ def _fill_profile(
     index: int,
 ) -> None:
     bins, region = len(per_pixel), edges[-1]
-    column, row = across[y, x], down[y, x]
-    mean = 0.0 if raw else (across[y, x + region] - column) / region**2
+    column, row = across[x], down[y, x]
+    mean = 0.0 if raw else (across[x + region] - column) / region**2
     for k in range(bins):
-        next_column = across[_unsigned(y), _unsigned(x + edges[k + 1])]
+        next_column = across[_unsigned(x + edges[k + 1])]
         next_row = down[_unsigned(y + edges[k + 1]), _unsigned(x)]
         found[_unsigned(index), k] = (next_column - column) * per_pixel[k] - mean
         found[_unsigned(index), _unsigned(bins + k)] = (next_row - row) * per_pixel[k] - mean
@@ -92,10 +98,12 @@ def _per_pixel(edges: np.ndarray) -> np.ndarray:
 @compiled()
 def profiles(window: np.ndarray, corners: np.ndarray, edges: np.ndarray, raw: bool) -> np.ndarray:
     """The profiles of the regions of a square window whose top-left pixels are `corners`."""
-    across, down = _strip_sums(window, edges[-1])
+    integral = _integral(window)
+    across, down = np.empty(len(integral)), _sums_down(integral, edges[-1])
     per_pixel = _per_pixel(edges)
     found = np.empty((len(corners), 2 * len(per_pixel)), np.float32)
     for i in range(len(corners)):
+        _fill_across(integral, corners[i, 1], edges[-1], across)
         _fill_profile(across, down, corners[i, 0], corners[i, 1], edges, per_pixel, raw, found, i)
     return found
 
@@ -111,10 +119,47 @@ def _l1(a: np.ndarray, i: int, b: np.ndarray, j: int) -> np.float32:
 
 @compiled(forceinline=True)
 def _bound(coarse: np.ndarray, x: int, prototypes: np.ndarray, n: int) -> np.float32:
+    """From the runs of rows alone, or of columns alone."""
     total = abs(coarse[0, x] - prototypes[n, 0])
-    for g in range(1, 2 * GROUPS):
+    for g in range(1, GROUPS):
         total += abs(coarse[g, x] - prototypes[n, g])
     return total
+
+
+@compiled(forceinline=True)
+def _any_within(coarse: np.ndarray, prototypes: np.ndarray, n: int, reach: np.float32) -> bool:
+    near = False
+    for x in range(coarse.shape[1]):
+        near |= _bound(coarse, x, prototypes, n) < reach
+    return near
+
+
+@compiled()
+def _enclosing(prototypes: np.ndarray, radii: np.ndarray) -> tuple[np.ndarray, np.float32]:
+    """A prototype, and a reach about it that takes in those of all these."""
+    centre, reach = np.zeros((1, GROUPS), np.float32), np.float32(0)
+    for n in range(len(radii)):
+        for g in range(GROUPS):
+            if np.isfinite(
+                prototypes[n, g]
+            ):  # one that was taught on a gap must not blind the rest
+                centre[0, g] += prototypes[n, g] / len(radii)
+    for n in range(len(radii)):
+        reach = np.fmax(reach, _l1(prototypes, n, centre, 0) + radii[n])
+    return centre, reach * ROUNDING_MARGIN
+
+
+@compiled()
+def _coarse_prototypes(bins: np.ndarray, edges: np.ndarray, widest: int) -> np.ndarray:
+    """From the prototypes' column means, or from their row means."""
+    count = len(edges) - 1
+    coarse = np.zeros((len(bins), GROUPS), np.float32)
+    for g in range(GROUPS):
+        for k in range(g * count // GROUPS, (g + 1) * count // GROUPS):
+            width = (edges[k + 1] - edges[k]) / widest
+            for n in range(len(bins)):
+                coarse[n, g] += bins[n, k] * width
+    return coarse
 
 
 @compiled(fastmath={"reassoc"}, error_model="numpy")
@@ -124,24 +169,23 @@ def scan(
     """Every firing in a square window, as rows of (left, top, neuron, distance).
 
     Adding runs of bins together can only shorten an L1 distance. So a position whose 8 coarse
-    values are already out of a neuron's reach is skipped, and no firing is missed.
+    values are already out of a neuron's reach is skipped, and no firing is missed. The 4 that
+    come from its rows are tried first, as they alone rule out most rows of positions.
     """
     bins, region = len(edges) - 1, edges[-1]
     positions = len(window) - region + 1
-    across, down = _strip_sums(window, region)
+    integral = _integral(window)
+    across, down = np.empty(len(integral)), _sums_down(integral, region)
     per_pixel = _per_pixel(edges)
     widest = -(-region // bins)
-    coarse_prototypes = np.zeros((len(radii), 2 * GROUPS), np.float32)
-    for g in range(GROUPS):
-        for k in range(g * bins // GROUPS, (g + 1) * bins // GROUPS):
-            width = (edges[k + 1] - edges[k]) / widest
-            for n in range(len(radii)):
-                coarse_prototypes[n, g] += prototypes[n, k] * width
-                coarse_prototypes[n, GROUPS + g] += prototypes[n, bins + k] * width
+    column_prototypes = _coarse_prototypes(prototypes[:, :bins], edges, widest)
+    row_prototypes = _coarse_prototypes(prototypes[:, bins:], edges, widest)
+    centre, common_reach = _enclosing(row_prototypes, radii)
 
-    means = np.zeros(positions)
-    lanes = -(-positions // 8) * 8  # whole vectors, so that the inner loop has no slow tail
-    coarse = np.full((2 * GROUPS, lanes), np.inf, np.float32)
+    lanes, mean_share = down.shape[1], 0.0 if raw else 1.0 / region
+    ends = edges[0], edges[bins // 4], edges[bins // 2], edges[3 * bins // 4], region  # of GROUPS
+    columns = np.full((GROUPS, lanes), np.inf, np.float32)
+    rows = columns.copy()
     bounds = np.empty(lanes, np.float32)
     row_profiles = np.empty((positions, 2 * bins), np.float32)
     filled_on_row = np.full(positions, -1)
@@ -151,26 +195,30 @@ def scan(
     for y in range(positions):
         if count + positions * len(radii) > len(firings):
             firings = np.concatenate((firings, np.empty_like(firings)))
-        if not raw:
-            for x in range(positions):
-                means[x] = (across[y, _unsigned(x + region)] - across[y, x]) * (1.0 / region)
-        for g in range(GROUPS):
-            low, high = edges[g * bins // GROUPS], edges[(g + 1) * bins // GROUPS]
-            for x in range(positions):
-                level = means[x] * (high - low)
-                columns = across[y, _unsigned(x + high)] - across[y, _unsigned(x + low)]
-                rows = down[_unsigned(y + high), x] - down[_unsigned(y + low), x]
-                coarse[g, x] = (columns - level) * scale
-                coarse[GROUPS + g, x] = (rows - level) * scale
+        for x in range(lanes):
+            mean = (down[_unsigned(y + region), x] - down[y, x]) * mean_share
+            for g in range(GROUPS):
+                total = down[_unsigned(y + ends[g + 1]), x] - down[_unsigned(y + ends[g]), x]
+                rows[g, x] = (total - mean * (ends[g + 1] - ends[g])) * scale
+        if not _any_within(rows, centre, 0, common_reach):
+            continue
+        has_columns = False
         for n in range(len(radii)):
             reach = radii[n] * ROUNDING_MARGIN
-            near = False
-            for x in range(lanes):
-                near |= _bound(coarse, x, coarse_prototypes, n) < reach
-            if not near:
+            if not _any_within(rows, row_prototypes, n, reach):
                 continue
+            if not has_columns:
+                has_columns = True
+                _fill_across(integral, y, region, across)
+                for x in range(positions):
+                    mean = (across[_unsigned(x + region)] - across[x]) * mean_share
+                    for g in range(GROUPS):
+                        total = across[_unsigned(x + ends[g + 1])] - across[_unsigned(x + ends[g])]
+                        columns[g, x] = (total - mean * (ends[g + 1] - ends[g])) * scale
             for x in range(lanes):
-                bounds[x] = _bound(coarse, x, coarse_prototypes, n)
+                bounds[x] = _bound(rows, x, row_prototypes, n) + _bound(
+                    columns, x, column_prototypes, n
+                )
             for x in range(positions):
                 if bounds[x] < reach:
                     if filled_on_row[x] != y:

@@ -224,20 +224,34 @@ def _band_extents(
     width: int,
     height: int,
 ) -> np.ndarray:
-    """For each band of a window's rows, the columns within `reach` of the sprite's outline."""
+    """For each band of a window's rows, the left, top, right and bottom of what may be covered.
+
+    That is whatever is within `reach` of the sprite's outline, or between two parts of it.
+    """
     ux, uy, u0, vx, vy, v0 = pose[0], pose[1], pose[2], pose[3], pose[4], pose[5]
     inverse = 1 / (ux * vy - uy * vx)
     reach += OUTLINE_CELL * inverse * max(abs(vy) + abs(uy), abs(vx) + abs(ux)) / 2
-    extents = np.empty((-(-height // _BAND), 2))
-    extents[:, 0], extents[:, 1] = width, 0
+    extents = np.empty((-(-height // _BAND), 4))
+    extents[:, :2], extents[:, 2:] = np.inf, -np.inf
     for k in range(len(outline)):
         u, v = outline[k, 0] - u0, outline[k, 1] - v0
         x, y = (vy * u - uy * v) * inverse - left, (ux * v - vx * u) * inverse - top
         first, last = math.floor((y - reach) / _BAND), math.floor((y + reach) / _BAND)
         for band in range(max(first, 0), min(last + 1, len(extents))):
-            extents[band, 0] = min(extents[band, 0], max(x - reach, 0))
-            extents[band, 1] = max(extents[band, 1], min(x + reach + 1, width))
-    return extents
+            extents[band, 0] = min(extents[band, 0], x - reach)
+            extents[band, 2] = max(extents[band, 2], x + reach + 1)
+            if -reach - 1 < x < width + reach:
+                extents[band, 1] = min(extents[band, 1], y - reach)
+                extents[band, 3] = max(extents[band, 3], y + reach + 1)
+    boxes = np.empty(extents.shape, np.int64)
+    for band in range(len(extents)):
+        x0, y0, x1, y1 = extents[band, 0], extents[band, 1], extents[band, 2], extents[band, 3]
+        if x0 < 0 and x1 > width:  # a row may be covered from side to side
+            y0, y1 = 0, height
+        first, last = band * _BAND, min((band + 1) * _BAND, height)
+        boxes[band, 0], boxes[band, 2] = min(max(x0, 0), width), min(max(x1, 0), width)
+        boxes[band, 1], boxes[band, 3] = min(max(y0, first), last), min(max(y1, first), last)
+    return boxes
 
 
 @compiled()
@@ -299,9 +313,9 @@ def paint_sprite(
     extents = _band_extents(outline, pose, reach, left, top, canvas.shape[1], canvas.shape[0])
     channels = texels.shape[2]
     for band in range(len(extents)):
-        x0, y0 = int(extents[band, 0]), band * _BAND
-        width, height = int(extents[band, 1]) - x0, min(_BAND, canvas.shape[0] - y0)
-        if width <= 0:
+        x0, y0 = extents[band, 0], extents[band, 1]
+        width, height = extents[band, 2] - x0, extents[band, 3] - y0
+        if width <= 0 or height <= 0:
             continue
         columns, rows = width + 2 * pad_x, height + 2 * pad_y
         layer = _sample(texels, pose, ripple, left + x0 - pad_x, top + y0 - pad_y, columns, rows)

@@ -23,10 +23,11 @@ def test_weighted_coordinates_by_hand(method, weights):
     offsets, shares = np.array([[0.5, 0.5], [0, 0]]), np.empty(2)
     radii, births = np.array([10, 10], np.float32), np.array([0, 9])
     found = coordinates.weighted_mean(
-        FIRINGS, offsets, radii, births, 10, METHODS.index(method), shares
+        FIRINGS, offsets, radii, births, 10, METHODS.index(method), shares, votes := np.ones(2)
     )
     assert found == pytest.approx(np.average([(0.5, 0.5), (1.5, 0.5), (8, 3)], 0, weights))
     assert shares[1] == pytest.approx(weights[2] / sum(weights))
+    assert votes == pytest.approx(1 + shares)
 
 
 def test_the_median_ignores_a_stray_result():

@@ -61,3 +61,11 @@ def test_a_profile_is_column_means_then_row_means():
     corner = np.zeros((1, 2), np.int64)
     assert profiles(window, corner, bin_edges(32), True)[0] == pytest.approx(expected)
     assert profiles(window, corner, bin_edges(32), False)[0] == pytest.approx(expected - 1 / 16)
+
+
+def test_a_prototype_of_nan_leaves_the_others_firing():
+    window, edges = np.random.default_rng(0).random((40, 40), np.float32), bin_edges(32)
+    prototypes = profiles(window, np.array([(1, 1), (3, 5)]), edges, False)
+    prototypes[0] = np.nan
+    firings = scan(window, prototypes, np.full(2, 0.01, np.float32), edges, False)
+    assert firings[:, :3].tolist() == [[3, 5, 1]]
