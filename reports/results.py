@@ -2,8 +2,9 @@
 
 from testbed.experiments.explain import Explanation
 from testbed.experiments.findings import Findings
+from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.model.run import Run
 
-Experiment = Study | BreakingPoints | Explanation | Findings
+Experiment = Study | BreakingPoints | Explanation | Findings | Hunt
 Result = Run | Experiment

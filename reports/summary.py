@@ -5,11 +5,13 @@ from dataclasses import asdict
 from typing import Any
 
 from reports.events import event_before, events_summary
+from reports.hunt_words import failure_sentence
 from reports.results import Result
 from reports.tracks import track_summary
 from reports.words import verdicts
 from testbed.experiments.explain import Explanation, Replay
 from testbed.experiments.findings import Evidence, Findings
+from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Summary
 from testbed.measures.error import Score, oracle_failure, scores
@@ -122,6 +124,31 @@ def explanation_summary(explanation: Explanation) -> dict[str, Any]:
     return summary
 
 
+def hunt_summary(hunt: Hunt) -> dict[str, Any]:
+    failures = [
+        {name: value for name, value in vars(each).items() if name != "run"}
+        | {"sentence": failure_sentence(hunt, each)}
+        for each in hunt.failures
+    ]
+    return {
+        "version": 1,
+        "scenario": hunt.scenario.name,
+        "tracker": hunt.tracker,
+        "seed": hunt.seed,
+        "limits": hunt.limits.model_dump(exclude_defaults=True),
+        "runs": hunt.runs,
+        "explored": hunt.explored,
+        "not_judged": len(hunt.not_judged),
+        "failures": failures,
+        "unshrunk": hunt.unshrunk,
+        "always_fails": hunt.always_fails,
+        "coverage": {c.axis.key: {"runs": c.runs, "tried": c.tried} for c in hunt.coverage},
+        "pairs": hunt.pairs,
+        "nearest": hunt.nearest and vars(hunt.nearest),
+        "file": hunt.file,
+    }
+
+
 def findings_summary(findings: Findings) -> dict[str, Any]:
     def evidence(each: Evidence) -> dict[str, Any]:
         needs = {"above": _finite(each.low), "below": _finite(each.high)}
@@ -169,5 +196,7 @@ def summary(result: Result) -> dict[str, Any]:
             return breaking_summary(result)
         case Explanation():
             return explanation_summary(result)
+        case Hunt():
+            return hunt_summary(result)
         case Findings():
             return findings_summary(result)

@@ -1,8 +1,8 @@
 """Where a command's results go: standard output, and the files that were asked for."""
 
 import sys
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from dataclasses import astuple, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,6 +23,7 @@ from testbed.io.writing import (
 from testbed.model.run import Run
 
 if TYPE_CHECKING:
+    from testbed.experiments.hunting import Hunt
     from testbed.experiments.studies import BreakingPoints, Study
 
 
@@ -72,6 +73,23 @@ class Outputs:
         if self.html:
             reports.write_page(result, self.html, video=video, force=force)
             tell(f"Wrote {self.html}")
+
+
+@contextmanager
+def saving_progress(total: int | None, out: object) -> Iterator[Callable[[int], None]]:
+    """A bar for runs that are saved as they end."""
+    try:
+        with progress_bar("runs", total) as advance:
+            yield advance
+    except KeyboardInterrupt:
+        tell(f"Stopped. The finished runs are in {out}, and the same command goes on from there.")
+        raise
+
+
+def tell_saved(result: "Study | Hunt") -> None:
+    reused = f"; {result.reused:,} were there already (--fresh repeats them)" * bool(result.reused)
+    for line in (*result.notes, f"Every run is in {result.file}{reused}"):
+        tell(line)
 
 
 def tell_unwritten(paths: Paths) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from rbfcore.errors import InputError
-from reports.terminal.screen import progress_bar, tell
 from scenarios import catalogue
 from scenarios.choosing import pairs
+from scenarios.outputs import saving_progress
 from testbed.experiments.clips import CLIP, clips_of
 from testbed.experiments.studies import BreakingPoints, Study, breaking_point, study
 from testbed.model.scenario import Scenario
@@ -51,12 +51,7 @@ class StudyRequest:
         """`how` holds the keyword arguments of `study`."""
         axes = {CLIP: clips_of(self.scenario) or [None], **self.grid}
         total = None if self.search else self.seeds * math.prod(map(len, axes.values()))
-        try:
-            with progress_bar("runs", total) as how["progress"]:
-                if self.search:
-                    return breaking_point(self.scenario, *self.search, self.seeds, **how)
-                return study(self.scenario, self.grid, self.seeds, **how)
-        except KeyboardInterrupt:
-            kept = f"The finished runs are in {how['out']}"
-            tell(f"Stopped. {kept}, and the same command goes on from there.")
-            raise
+        with saving_progress(total, how["out"]) as how["progress"]:
+            if self.search:
+                return breaking_point(self.scenario, *self.search, self.seeds, **how)
+            return study(self.scenario, self.grid, self.seeds, **how)

@@ -2,6 +2,8 @@ from .engine.finished import compare_tracks as compare_tracks
 from .engine.simulation import simulate as simulate
 from .engine.tracking import track_video as track_video
 from .experiments.explain import explain as explain
+from .experiments.hunting import hunt as hunt
+from .experiments.regression.limits import Limits as Limits
 from .experiments.studies import Study as Study
 from .experiments.studies import breaking_point as breaking_point
 from .experiments.studies import load_study as load_study

@@ -42,6 +42,7 @@ def shell(command, monkeypatch):
         if words[0] == "rbftrack":
             less = "" if in_full else LESS_WORK.get(words[1], "")
             code, out, err = command(f"{shlex.join(words[1:])} {less}")
+            code -= line.endswith("# exits with 1")
         else:
             done = subprocess.run(line, shell=True, capture_output=True, text=True)
             code, out, err = done.returncode, done.stdout, done.stderr

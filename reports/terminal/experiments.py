@@ -5,9 +5,11 @@ from rich.console import RenderableType
 from reports.results import Experiment
 from reports.terminal.explanation import explanation_report
 from reports.terminal.findings import findings_report
+from reports.terminal.hunt import hunt_report
 from reports.terminal.study import breaking_report, study_report
 from testbed.experiments.explain import Explanation
 from testbed.experiments.findings import Findings
+from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
 
 
@@ -19,5 +21,7 @@ def experiment_report(result: Experiment, width: int) -> RenderableType:
             return breaking_report(result)
         case Explanation():
             return explanation_report(result)
+        case Hunt():
+            return hunt_report(result, width)
         case Findings():
             return findings_report(result, width)

@@ -6,6 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from reports.terminal.screen import plain, table
+from testbed.effects.declarations import Calm
 from testbed.experiments.clips import CLIP, clips_of, left_out
 from testbed.model.scenario import Scenario
 from testbed.parts.text import setting_text
@@ -39,11 +40,24 @@ def settings_report(scenario: Scenario, trackers: Sequence[str] | None = None) -
     """Every setting, or those of some trackers alone."""
     changed = scenario.differences(Scenario())
     owners = tuple(f"{scenario.tracker(spec).name}." for spec in trackers or ()) or ""
-    rows = [
-        (key, plain(setting_text(value), "bold" if key in changed else ""), scenario.meaning(key))
+    declared = scenario.declarations()
+
+    def meaning(key: str) -> Text:
+        text = plain(scenario.meaning(key))
+        return Text.assemble(text, "\n", _declared(declared[key])) if key in declared else text
+
+    rows: list[tuple[object, ...]] = [
+        (key, plain(setting_text(value), "bold" if key in changed else ""), meaning(key))
         for key, value in scenario.settings().items()
         if key.startswith(owners)
     ]
     if clips := clips_of(scenario):
         rows.insert(0, (CLIP, plain("all"), f"one of the folder's clips: {', '.join(clips)}"))
     return Group(table(["setting", "value", "meaning"], rows, 3), *map(plain, left_out(scenario)))
+
+
+def _declared(calm: Calm) -> Text:
+    """What `explain` sets it to, and what `hunt` searches."""
+    searched = " to ".join(map(setting_text, calm.span or ())) or "each choice" * bool(calm.choices)
+    hunted = f"; hunted: {searched}" * bool(searched)
+    return plain(f"calm: {setting_text(calm.value)}{hunted}", "dim")

@@ -14,6 +14,7 @@ from reports.terminal.plot import Strip, round_up
 from reports.terminal.screen import COLOURS, plain, table
 from reports.words import onset_text, pixels, subtitle, verdicts
 from testbed.measures.error import ERROR_CAP, Score, divergence, errors, scores
+from testbed.measures.holding import confidently_wrong
 from testbed.model.event_words import event_name
 from testbed.model.run import Run
 from testbed.trackers.registry import ORACLE, without_oracle
@@ -50,8 +51,12 @@ def plots(
     width: int = 80,
     own_error: bool = False,
     height: int = _PLOT_ROWS,
+    confidence: bool = False,
 ) -> Iterator[Text]:
-    """A panel a tracker: its divergence, or its own error where asked or there is no oracle."""
+    """A panel a tracker: its divergence, or its own error where asked or there is no oracle.
+
+    With `confidence`, the frames in which it is confidently wrong are marked.
+    """
     own_error = own_error or ORACLE not in run.tracks or ORACLE in found
     strip = Strip(run.frames[0], run.frames[-1], min(width, 120))
     threshold = run.scenario.onset.threshold
@@ -68,10 +73,12 @@ def plots(
         # Far under the threshold, leave it out and show the curve itself.
         high = max(math.ceil(top), threshold) if top > threshold / 2 else round_up(max(top, 0.01))
         births = [n.frame for n in run.tracks[name].neurons or [] if not n.marked]
+        astray = run.frames[confidently_wrong(run, name)].tolist() if confidence else []
         kinds = [
             (run.frames[run.seen_by(name).hidden].tolist(), "~", "dim", "hidden"),
             (frames[np.isnan(own.error[own.scored])].tolist(), "x", "red", "lost"),
             (births, "+", colour, "neuron born"),
+            (astray, "!", "bold red", "overconfident"),
             ([] if onset is None else [onset], "▲", "bold red", "onset"),
         ]
         key = "".join(f"   {symbol} {meaning}" for at, symbol, _, meaning in kinds[::-1] if at)

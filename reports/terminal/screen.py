@@ -31,7 +31,7 @@ def tell(message: str) -> None:
 def as_text(report: RenderableType) -> str:
     screen = console(width=80, color_system=None)
     with screen.capture() as capture:
-        screen.print(report)
+        screen.print(report, crop=False)
     return capture.get()
 
 

@@ -17,7 +17,7 @@ def show(result: "Result", details: bool = False) -> None:
     if not isinstance(result, Run):
         from reports.terminal.experiments import experiment_report
 
-        screen.print(experiment_report(result, screen.width))
+        screen.print(experiment_report(result, screen.width), crop=False)
     elif result.has_reference:
         screen.print(run_report(result, screen.width, details))
     else:

@@ -12,7 +12,7 @@ from importlib import import_module
 
 import typer
 
-from scenarios.cli import bench, explain, files, listing, mark, paper, run, study, track
+from scenarios.cli import bench, explain, files, hunt, listing, mark, paper, run, study, track
 from scenarios.cli.options import with_groups
 from scenarios.cli.streams import outliving_readers, private_output
 from scenarios.signals import stopping_as_interrupt
@@ -21,6 +21,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "run": run.run,
     "track": track.track,
     "study": study.study,
+    "hunt": hunt.hunt,
     "explain": explain.explain,
     "paper": paper.paper,
     "bench": bench.bench,

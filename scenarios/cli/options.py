@@ -64,6 +64,9 @@ Seeds = Annotated[int | None, Option(min=1, metavar="N", help="How many seeds to
 Jobs = Annotated[
     int | None, Option(min=1, max=1024, metavar="N", help="Worker processes [default: all cores].")
 ]
+Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Fresh = Annotated[bool, Option("--fresh", help="Discard the saved runs, and start again.")]
+RESULTS_FOLDER = "rbftrack-results"
 Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change a setting; `rbftrack list` shows them."),
@@ -131,6 +134,9 @@ Continuous = Annotated[bool, Option("--continuous", help="Fail if a visible fram
 NoDriftBefore = Annotated[
     int | None, Option(metavar="FRAME", help="Fail if the drift onset is before this frame.")
 ]
+Confident = Annotated[
+    bool, Option("--confident", help="Fail on ten confidently wrong frames in a row.")
+]
 
 
 @dataclass(frozen=True)
@@ -162,3 +168,4 @@ class Limits:
     max_error: MaxError = None
     continuous: Continuous = False
     no_drift_before: NoDriftBefore = None
+    confident: Confident = False

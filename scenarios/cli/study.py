@@ -7,8 +7,6 @@ from typer import Option
 
 from scenarios.cli import options as o
 
-RESULTS_FOLDER = "rbftrack-results"
-
 Vary = Annotated[
     list[str] | None, Option(metavar="KEY=A,B,C", help="Try these values; repeat it for a grid.")
 ]
@@ -18,10 +16,8 @@ Break = Annotated[
 ]
 Out = Annotated[
     Path | None,
-    Option(metavar="FILE.csv", help=f"Where the rows go [default: in {RESULTS_FOLDER}/]."),
+    Option(metavar="FILE.csv", help=f"Where the rows go [default: in {o.RESULTS_FOLDER}/]."),
 ]
-Fresh = Annotated[bool, Option("--fresh", help="Discard this study's saved runs, and start again.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 
 
 def study(
@@ -36,20 +32,19 @@ def study(
     *,
     recording: o.Recording,
     jobs: o.Jobs = None,
-    scheduler: Scheduler = None,
+    scheduler: o.Scheduler = None,
     out: Out = None,
     html: o.Html = None,
     figure: o.Figure = None,
     force: o.Force = False,
-    fresh: Fresh = False,
+    fresh: o.Fresh = False,
     as_json: o.Json = False,
     limits: o.Limits,
 ) -> None:
     """Run many seeds over a grid of settings, or search for a breaking point."""
-    from reports.terminal.screen import tell
     from scenarios.choosing import choose_scenario
     from scenarios.cli.answering import answer, fail_on
-    from scenarios.outputs import Outputs, users_output_aside
+    from scenarios.outputs import Outputs, tell_saved, users_output_aside
     from scenarios.studying import StudyRequest
     from testbed.experiments.regression.limits import Limits, study_breaches
     from testbed.experiments.studies import BreakingPoints
@@ -60,13 +55,11 @@ def study(
         chosen = choose_scenario(scenario, changes, trackers, recording.settings(), clips=True)
         outputs.check([out, *chosen.inputs()], force)
         found = StudyRequest.typed(chosen, changes, vary, search, seeds).run(
-            drift=drift, out=out or RESULTS_FOLDER, force=force, fresh=fresh, jobs=jobs,
+            drift=drift, out=out or o.RESULTS_FOLDER, force=force, fresh=fresh, jobs=jobs,
             scheduler=scheduler, timeout=timeout,
         )  # fmt: skip
     result = found.study if isinstance(found, BreakingPoints) else found
     outputs.draw(found, force)
     answer(found, as_json)
-    reused = f"; {result.reused:,} were there already (--fresh repeats them)" * bool(result.reused)
-    for line in (*result.notes, f"Every run is in {result.file}{reused}"):
-        tell(line)
+    tell_saved(result)
     fail_on(study_breaches(result, kept))

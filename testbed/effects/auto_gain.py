@@ -16,7 +16,7 @@ class AutoGain(Effect):
     stage = Stage.SENSOR
 
     class Settings:
-        auto_gain: Annotated[float, Calm(0, "automatic gain")] = Field(
+        auto_gain: Annotated[float, Calm(0, "automatic gain", (0, 1))] = Field(
             default=0, ge=0, le=1, description="1 holds the picture's mean at mid-grey"
         )
 

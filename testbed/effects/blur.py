@@ -20,7 +20,7 @@ class Blur(Effect):
     stage = Stage.LENS
 
     class Settings:
-        blur: Annotated[float, Calm(0, "blur")] = Field(
+        blur: Annotated[float, Calm(0, "blur", (0, 3))] = Field(
             default=0.7, ge=0, le=20, description="Gaussian σ, px"
         )
 

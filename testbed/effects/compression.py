@@ -15,10 +15,12 @@ _RATE = 30  # x264 spends fewer bits on briefer frames, and the setting should m
 
 class Compression(StreamEffect):
     class Settings:
-        compression: Annotated[float, Calm(0, "compression"), FIXED] = Field(
+        compression: Annotated[float, Calm(0, "compression", (18, 35)), FIXED] = Field(
             default=0, ge=0, le=51, description="H.264's rate factor; 0 is none, 23 usual"
         )
-        keyframes: int = Field(default=30, ge=1, le=300, description="frames between key frames")
+        keyframes: Annotated[int, Calm(30, "key frames", (1, 128), needs="camera.compression")] = (
+            Field(default=30, ge=1, le=300, description="frames between key frames")
+        )
 
     @property
     def period(self) -> int:

@@ -14,7 +14,7 @@ class Exposure(Effect):
     stage = Stage.LIGHT
 
     class Settings:
-        exposure: Annotated[float, Calm(0, "exposure")] = Field(
+        exposure: Annotated[float, Calm(0, "exposure", (0, 2))] = Field(
             default=0, ge=0, le=6, description="swing, ± stops"
         )
 

@@ -15,7 +15,7 @@ class FixedPattern(Effect):
     stage = Stage.SENSOR
 
     class Settings:
-        fixed_pattern: Annotated[float, Calm(0, "fixed-pattern noise")] = Field(
+        fixed_pattern: Annotated[float, Calm(0, "fixed-pattern noise", (0, 3))] = Field(
             default=0, ge=0, le=100, description="σ of still grain and stripes, grey levels"
         )
 

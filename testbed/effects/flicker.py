@@ -13,13 +13,15 @@ class Flicker(Effect):
     stage = Stage.LIGHT
 
     class Settings:
-        flicker: Annotated[float, Calm(0, "flicker")] = Field(
+        flicker: Annotated[float, Calm(0, "flicker", (0, 0.25))] = Field(
             default=0, ge=0, le=1, description="rolling bands, ± share of the light"
         )
         flicker_rate: Annotated[float, FIXED] = Field(
             default=100, ge=0, le=1e4, description="of the lamps, Hz"
         )
-        flicker_bands: float = Field(default=2, ge=0, le=100, description="bands in the picture")
+        flicker_bands: Annotated[
+            float, Calm(2, "the number of bands", (0, 6), needs="camera.flicker")
+        ] = Field(default=2, ge=0, le=100, description="bands in the picture")
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

@@ -14,7 +14,7 @@ class Noise(Effect):
     stage = Stage.SENSOR
 
     class Settings:
-        noise: Annotated[float, Calm(0, "noise")] = Field(
+        noise: Annotated[float, Calm(0, "noise", (0, 12))] = Field(
             default=2, ge=0, le=255, description="standard deviation, grey levels"
         )
 

@@ -16,10 +16,12 @@ class Reticle(Effect):
     stage = Stage.SIGNAL
 
     class Settings:
-        reticle: Annotated[float, Calm(0, "reticle")] = Field(
+        reticle: Annotated[float, Calm(0, "reticle", (0, 1))] = Field(
             default=0, ge=0, le=1, description="opacity of a burnt-in cross"
         )
-        reticle_shade: float = Field(default=255, ge=0, le=255, description="its grey level")
+        reticle_shade: Annotated[
+            float, Calm(255, "the reticle's shade", (0, 255), needs="camera.reticle")
+        ] = Field(default=255, ge=0, le=255, description="its grey level")
 
     def apply(self, pixels: np.ndarray, left: int, top: int, shot: Shot) -> None:
         opacity, shade = self.values(shot, "reticle", "reticle_shade")

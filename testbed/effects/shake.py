@@ -30,7 +30,7 @@ class Shake(Effect):
     stage = Stage.LENS
 
     class Settings:
-        shake: Annotated[float, Calm(0, "shake")] = Field(
+        shake: Annotated[float, Calm(0, "shake", (0, 10))] = Field(
             default=0, ge=0, le=100, description="RMS on each axis, px"
         )
 

@@ -14,7 +14,7 @@ class ShotNoise(Effect):
     stage = Stage.SENSOR
 
     class Settings:
-        shot_noise: Annotated[float, Calm(0, "shot noise")] = Field(
+        shot_noise: Annotated[float, Calm(0, "shot noise", (0, 8))] = Field(
             default=0, ge=0, le=100, description="σ at mid-grey; it grows with the light"
         )
 

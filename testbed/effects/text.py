@@ -17,14 +17,18 @@ class Text(Effect):
     stage = Stage.SIGNAL
 
     class Settings:
-        text: Annotated[float, Calm(0, "burnt-in text")] = Field(
+        text: Annotated[float, Calm(0, "burnt-in text", (0, 1))] = Field(
             default=0, ge=0, le=1, description="opacity of a burnt-in time code"
         )
-        text_shade: float = Field(default=255, ge=0, le=255, description="its grey level")
-        text_size: float = Field(
-            default=20, ge=6, le=200, description="its height, px, if it fits across"
+        text_shade: Annotated[
+            float, Calm(255, "the text's shade", (0, 255), needs="camera.text")
+        ] = Field(default=255, ge=0, le=255, description="its grey level")
+        text_size: Annotated[float, Calm(20, "the text's size", (10, 40), needs="camera.text")] = (
+            Field(default=20, ge=6, le=200, description="its height, px, if it fits across")
         )
-        text_place: float = Field(default=0.6, ge=0, le=1, description="0 at the top, 1 the bottom")
+        text_place: Annotated[float, Calm(0, "the text's place", (0, 1), needs="camera.text")] = (
+            Field(default=0.6, ge=0, le=1, description="0 at the top, 1 the bottom")
+        )
 
     def apply(self, pixels: np.ndarray, left: int, top: int, shot: Shot) -> None:
         opacity, shade, size, place = self.values(shot, *self.Settings.__annotations__)

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from testbed.measures.onset import Onset, find_onset
+from testbed.measures.confidence import IN_A_ROW, confident_onset, overconfidence
+from testbed.measures.onset import Onset, find_onset, nearness
 from testbed.measures.pointing import Pointing, pointing
 from testbed.model.run import Run
 from testbed.model.track import Status, Track
@@ -58,6 +59,9 @@ class Score:
     pointing: float | None = None  # with a steered mount: the tag's RMS distance from the centre,
     in_view: float | None = None  # the share of frames that have it in the picture,
     left_view: int | None = None  # and the first that has not
+    confident_onset: int | None = None  # the first of ten confidently wrong frames in a row
+    near_confident: float | None = None  # how near it came to that, from 0 to 1,
+    near_drift: float | None = None  # and to a drift onset
 
     def as_json(self) -> dict[str, Any]:
         """Flat. An onset is its frame, and beside it stands the frame at which it was censored."""
@@ -115,6 +119,8 @@ def score(run: Run, name: str) -> Score:
     lost = int((is_lost & found.scored).sum())
     judged = found.scored | (run.hidden & ~np.isnan(run.arrivals))
     own_error = np.abs(track.xy - run.reference).sum(axis=1)
+    unseen = run.hidden & ~np.isnan(found.xy[:, 0])
+    ratio, rule = overconfidence(found.error, found.uncertainty, unseen), run.scenario.onset
     tracking = Score(
         mean=_mean(error[placed]),
         std=float(error[placed].std()) if placed.any() else None,
@@ -139,6 +145,9 @@ def score(run: Run, name: str) -> Score:
         processed_mean=_mean(own_error[found.scored & (track.status == Status.TRACKED)]),
         latency=_mean((track.ready - run.times)[1:][processed[1:]]),
         missed=int((~processed & ~np.isnan(run.arrivals)).sum()),
+        confident_onset=confident_onset(run.frames, judged, ratio).frame,
+        near_confident=nearness(ratio[judged], IN_A_ROW),
+        near_drift=nearness(error / max(rule.threshold, 1e-9), max(rule.span, rule.bad_frames)),
     )
     steered = pointing(run, name)
     return _with_pointing(tracking, steered, run.frames, name) if steered else tracking

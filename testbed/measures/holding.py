@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from testbed.measures.confidence import overconfidence
 from testbed.measures.error import ERROR_CAP, errors
 from testbed.model.run import Run
 
 BOX_MARGIN = 3.0  # px
-TOLERANCE = 4.0  # px; no smaller error is confidently wrong, and no larger uncertainty confident
-UNCERTAINTIES = 3
 
 
 @dataclass(frozen=True)
@@ -43,12 +42,11 @@ def confidently_wrong(
     A position that comes with no uncertainty is taken to be stated as exact.
     """
     found = errors(run, name)
-    uncertainty = np.nan_to_num(found.uncertainty)
     error = _outside(found.offset, sizes).sum(axis=1)
-    astray = error > np.maximum(TOLERANCE, UNCERTAINTIES * uncertainty)
     if loose:
-        astray &= ~_held(found.offset, sizes)
-    return astray | (_hidden(run) & ~np.isnan(found.xy[:, 0]) & (uncertainty <= TOLERANCE))
+        error[_held(found.offset, sizes)] = 0
+    unseen = _hidden(run) & ~np.isnan(found.xy[:, 0])
+    return overconfidence(error, found.uncertainty, unseen) > 1
 
 
 def _outside(offset: np.ndarray, sizes: np.ndarray | None) -> np.ndarray:

@@ -38,3 +38,11 @@ def find_onset(
         return Onset(frame=int(frames[onsets[0]]))
     possible = frames[long_enough(np.arange(len(frames)), len(frames) - 1)]
     return Onset(censored_at=int(possible[-1]) if len(possible) else None)
+
+
+def nearness(ratios: np.ndarray, length: int) -> float | None:
+    """How near so many frames in a row came to all being bad, where a bad one's ratio is over 1."""
+    if len(ratios) < length:
+        return None
+    sums = np.cumsum(np.r_[0, np.fmin(ratios, 1)])
+    return round(float((sums[length:] - sums[:-length]).max()) / length, 6)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from pydantic import ValidationError, model_validator
 
 from rbfcore.errors import InputError, unknown_name
+from testbed.effects.declarations import Calm, calm_of
 from testbed.model.scenario_parts import NAMING_PARTS, SINGLE, ScenarioParts
 from testbed.model.settings.base import Settings
 from testbed.model.settings.camera import CALM_CAMERA, Camera
@@ -109,6 +110,16 @@ class Scenario(ScenarioParts):
         if found := self._part(owner):
             return found[1].meaning(name)
         return type(getattr(self, owner)).model_fields[name].description or ""
+
+    def declarations(self) -> dict[str, Calm]:
+        """By key, of the settings that have an effect here and declare a calm value."""
+        known = self.world_settings()
+        return {
+            key: calm
+            for section, values in self._sections().items()
+            for name, field in type(values).model_fields.items()
+            if (key := f"{section}.{name}") in known and (calm := calm_of(field))
+        }
 
     def with_settings(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes such as {"target.turn_rate": 4}. A value may be given as text."""

@@ -18,6 +18,7 @@ from testbed.trackers.peers.base import PATCH
 from testbed.trackers.registry import check_methods
 
 _FARTHEST = 1e9  # pixels; beyond this an answer is nonsense, and its statistics overflow
+REFUSED = "; it refuses the mark"  # ends the message of a ValueError from `start`
 
 
 class TrackerError(InputError):
@@ -47,7 +48,13 @@ class OutsideTracker:
 
     def start(self, image: Image, point: Point, frame: int, time: float) -> None:
         pixels = self._copy(image)
-        self._call(frame, self._tracker.start, pixels, point, **self._asked("start", frame, time))
+        asked = self._asked("start", frame, time)
+        try:
+            self._call(frame, self._tracker.start, pixels, point, **asked)
+        except TrackerError as error:
+            if isinstance(cause := error.__cause__, ValueError):
+                raise TrackerError(f"{error}{REFUSED}") from cause
+            raise
         self._births = [Neuron(frame, *point, _patch(pixels, point), marked=True)]
 
     def update(self, image: Image, frame: int, time: float) -> Estimate | None:

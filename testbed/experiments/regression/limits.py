@@ -12,15 +12,18 @@ from testbed.model.settings.base import Settings
 
 if TYPE_CHECKING:
     from testbed.experiments.studies import Study
+UNTOLD = "has too few marks to tell whether it drifts"
 
 
 class Limits(Settings):
-    """Giving up passes none of them: a lost frame counts against each."""
+    """Giving up passes only the last: a lost frame counts against each of the others."""
 
     mean_error: float | None = Field(default=None, ge=0)  # capped error, px
     max_error: float | None = Field(default=None, ge=0)  # in any frame, px
     continuous: bool = False
     no_drift_before: int | None = Field(default=None, ge=0)  # frame of the drift onset
+    no_drift: bool = False  # at any frame
+    confident: bool = False  # ten confidently wrong frames in a row break it
 
     def __bool__(self) -> bool:
         return self != Limits()
@@ -30,13 +33,17 @@ class Limits(Settings):
         if score.capped is None:
             return ["has no scored frame"] if self else []
         found = []
-        if self and score.left_view is not None:
+        if self.confident and score.confident_onset is not None:
+            found.append(f"is confidently wrong from frame {score.confident_onset}")
+        if self and self != Limits(confident=True) and score.left_view is not None:
             found.append(f"lets the tag leave the picture at frame {score.left_view}")
-        if self.no_drift_before is not None:
-            onset = score.drift_onset
-            if not onset.known:
-                found.append("has too few marks to tell whether it drifts")
-            elif onset.frame is None and score.last_frame + 1 < self.no_drift_before:
+        onset = score.drift_onset
+        if (self.no_drift or self.no_drift_before is not None) and not onset.known:
+            found.append(UNTOLD)
+        elif self.no_drift and onset.frame is not None:
+            found.append(f"drifts at frame {onset.frame}")
+        elif self.no_drift_before is not None:
+            if onset.frame is None and score.last_frame + 1 < self.no_drift_before:
                 found.append(
                     f"runs only to frame {score.last_frame}, short of {self.no_drift_before}"
                 )

@@ -43,7 +43,7 @@ class _Conditions:
     folder: Path
     files: list[Path]
     source: str  # the digest of those files and of our code
-    timeout: float
+    timeout: float | None
 
 
 @dataclass(frozen=True)
@@ -77,17 +77,24 @@ def varied_by_seed(scenario: Scenario) -> Scenario:
 
 
 class Batch:
-    """A context manager. `plan` lists the settings that will be tried, or that bound `search`."""
+    """A context manager. `plan` lists the settings that will be tried, or that bound `search`.
+
+    `hunt` is all that a hunt's choice of runs depends on. With no `timeout`, users' trackers run
+    in the worker's own process, where the files that they read can't be seen.
+    """
 
     def __init__(
         self, scenario: Scenario, plan: Sequence[Mapping[str, Any]], seeds: int, *,
         drift: bool, out: str | Path | None, force: bool, fresh: bool, jobs: int | None,
-        scheduler: str | None, timeout: float, progress: Progress | None,
+        scheduler: str | None, timeout: float | None, progress: Progress | None,
         search: tuple[str, float, float] | None = None, fractions: bool = False,
+        hunt: object = None,
     ) -> None:  # fmt: skip
         if not 1 <= seeds * len(plan) <= MAX_RUNS:
             raise InputError(f"a study takes 1 to {MAX_RUNS:,} runs, not {seeds * len(plan):,}")
-        if not timeout > 0:
+        if timeout is None and out is not None:
+            raise InputError("runs are saved only with a timeout")
+        if timeout is not None and not timeout > 0:
             raise InputError(f"a timeout is a number of seconds above 0, not {timeout:g}")
         scenario = varied_by_seed(scenario.resolved())
         self.scenario, self._seeds, self._clips = scenario, seeds, clips_of(scenario)
@@ -103,7 +110,8 @@ class Batch:
             for idle in filter(None, (each.idle_mount for each in planned)):
                 raise InputError(idle)
         self._check_files(planned)
-        code = fingerprint.users_code(planned)
+        is_local = timeout is None and jobs == 1 and not scheduler
+        code = fingerprint.users_code([] if is_local else planned)
         self._conditions = _Conditions(
             Path.cwd(), code.files, fingerprint.source(code.files), timeout
         )
@@ -115,7 +123,7 @@ class Batch:
                 identity = fingerprint.digest(
                     [each.model_dump(exclude={"name"}) for each in planned], keys, search,
                     self._conditions.source, code.pickles, fingerprint.libraries(scenario, code),
-                    fingerprint.input_files(planned),
+                    fingerprint.input_files(planned), hunt,
                 )  # fmt: skip
                 path = results_path(Path(out), scenario.name, identity)
                 check_outputs([path], {file for each in planned for file in each.inputs()}, True)
@@ -123,7 +131,7 @@ class Batch:
                 stack.enter_context(locked(path, 0, in_use))
                 stated = Plan(
                     scenario=scenario.name, seeds=seeds, cells=len(plan), drift=drift,
-                    search=search, fractions=fractions,
+                    search=search, fractions=fractions, hunt=hunt is not None,
                 )  # fmt: skip
                 data = DataFiles(code, planned, path)
                 self._file = ResultsFile(path, identity, keys, stated, data, force, fresh)
@@ -136,16 +144,28 @@ class Batch:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def run(self, settings: Sequence[Mapping[str, Any]]) -> list[Cell]:
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    @property
+    def notes(self) -> list[str]:
+        return left_out(self.scenario) + (self._file.notes if self._file else [])
+
+    def run(
+        self, settings: Sequence[Mapping[str, Any]], seeds: Sequence[Sequence[int]] | None = None
+    ) -> list[Cell]:
+        """`seeds` gives each cell its own."""
         cells = [self._cell(values) for values in settings]
-        if self._file:
-            for cell in cells:
-                cell.rows.extend(self._file.saved(cell, self._trackers, self._conditions.timeout))
+        seeds = seeds or [range(self._seeds)] * len(cells)
+        if self._file and (timeout := self._conditions.timeout):
+            for cell, own in zip(cells, seeds, strict=True):
+                cell.rows.extend(self._file.saved(cell, own, self._trackers, timeout))
             saved = sum(len(cell.rows) for cell in cells) // len(self._trackers)
             self.reused += saved
             self._progress(saved)
         try:
-            for index, rows, opened in self._workers.map(_work, self._jobs(cells)):
+            for index, rows, opened in self._workers.map(_work, self._jobs(cells, seeds)):
                 cells[index].rows.extend(rows)
                 if self._file:
                     self._file.append(cells[index], rows, opened)
@@ -161,12 +181,9 @@ class Batch:
 
     def finish(self, cells: list[Cell], drift: bool) -> Study:
         """The file takes the order of these cells, so that it is the same however it was run."""
-        notes = left_out(self.scenario)
-        if not (file := self._file):
-            return Study(self.scenario, self._seeds, cells, drift, notes=notes)
-        notes += file.notes
-        file.sort(cells, self._trackers)
-        return Study(self.scenario, self._seeds, cells, drift, file.path, self.reused, notes)
+        if self._file:
+            self._file.sort(cells, self._trackers)
+        return Study(self.scenario, self._seeds, cells, drift, self.path, self.reused, self.notes)
 
     def _check_files(self, planned: Sequence[Scenario]) -> None:
         """Refuse a missing file now, and not as a thousand failed runs. Of clips, one will do."""
@@ -188,13 +205,14 @@ class Batch:
         scenario = named_clip(self._clips, clip[CLIP]) if clip else self.scenario
         scenario = scenario.with_settings(values)
         settings = scenario.settings()
-        typed = {key: settings[key] for key in map(scenario.key, values)}
+        keys = (key if key in settings else scenario.key(key) for key in values)
+        typed = {key: settings[key] for key in keys}
         return Cell(clip | typed, scenario.with_absolute_paths(), [])
 
-    def _jobs(self, cells: Sequence[Cell]) -> Iterator[_Job]:
+    def _jobs(self, cells: Sequence[Cell], wanted: Sequence[Sequence[int]]) -> Iterator[_Job]:
         for index, cell in enumerate(cells):
             done = {row.seed for row in cell.rows}
-            seeds = [seed for seed in range(self._seeds) if seed not in done]
+            seeds = [seed for seed in wanted[index] if seed not in done]
             ours_only = (
                 not cell.scenario.recording and set(self._trackers) <= REGISTRY.keys() - PEERS
             )

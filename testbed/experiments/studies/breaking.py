@@ -65,7 +65,7 @@ def breaking_point(
         raise InputError(f"a breaking point needs two different numbers for {key}")
     whole = all(isinstance(value, int) for value in values)
     least, most = sorted(values if whole else map(float, values))
-    fractions = whole and _takes_fractions(scenario, key, least)
+    fractions = whole and takes_fractions(scenario, key, least)
     clips: list[dict[str, Any]] = [{CLIP: name} for name in clips_of(scenario)] or [{}]
     ends = [clip | {key: value} for clip in clips for value in (least, most)]
     with Batch(
@@ -80,7 +80,7 @@ def breaking_point(
         return replace(found, study=finished, fractions=fractions)
 
 
-def _takes_fractions(scenario: Scenario, key: str, least: float) -> bool:
+def takes_fractions(scenario: Scenario, key: str, least: float) -> bool:
     try:
         scenario.with_settings({key: least + 0.5})
     except InputError:

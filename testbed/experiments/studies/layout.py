@@ -44,6 +44,7 @@ class Plan(BaseModel, frozen=True):
     drift: bool = False
     search: tuple[str, int | float, int | float] | None = None  # the key, and the range's ends
     fractions: bool = False  # the ends are whole numbers, though the setting takes others too
+    hunt: bool = False  # the rows are a hunt's, each with settings and a seed of its own
 
 
 @dataclass(frozen=True, slots=True)

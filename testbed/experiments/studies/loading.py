@@ -33,6 +33,8 @@ def load_study(path: str | Path, *, drift: bool = False) -> Study | BreakingPoin
     if len(sheet.studies) != 1:
         raise InputError(f"{path} holds {'several studies' if sheet.studies else 'no runs yet'}")
     plan, records = sheet.plan, sheet.records
+    if plan and plan.hunt:
+        raise InputError(f"{path} holds a hunt's runs: the same hunt shows them again")
     scenario = Scenario(name=plan.scenario if plan else path.name)
     # A search depends on its number of seeds, where a grid only gains from more.
     seeds = 1 + max(record.row.seed for record in records)

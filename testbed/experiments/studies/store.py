@@ -48,10 +48,12 @@ class ResultsFile:
         self._saved_cells = {key[0] for key in self._records if key[:2] not in cut_short}
         self._rewrite(self._records)
 
-    def saved(self, cell: Cell, trackers: Sequence[str], timeout: float) -> Iterable[Row]:
+    def saved(
+        self, cell: Cell, seeds: Iterable[int], trackers: Sequence[str], timeout: float
+    ) -> Iterable[Row]:
         """The rows of those runs that were saved whole, and that would come out the same."""
         name = digest(cell.values)
-        for seed in range(self._plan.seeds):
+        for seed in seeds:
             records = [self._records.get((name, seed, tracker)) for tracker in trackers]
             rows = [each.row for each in records if each and each.row.stands(timeout)]
             if len(rows) == len(trackers):

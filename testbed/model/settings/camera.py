@@ -21,9 +21,9 @@ else:
 
 
 def calm_values(*effects: type[Effect]) -> dict[str, object]:
-    """By name, for those of the effects' settings that declare one."""
+    """By name, for those of the effects' settings that declare one, and act by themselves."""
     calm = {name: calm_of(Camera.model_fields[name]) for e in effects for name in fields_of(e)}
-    return {name: each.value for name, each in calm.items() if each}
+    return {name: each.value for name, each in calm.items() if each and not each.needs}
 
 
 CALM_CAMERA = calm_values(*EFFECTS)

@@ -59,71 +59,100 @@ Colour = Annotated[str | None, AfterValidator(_known_colour)]
 class Target(Settings):
     """A description that begins with a kind of target or of flight is of no effect on others."""
 
-    shape: Shape = Field(default="airliner", description="flat: a ready sprite")
-    picture: Path | None = Field(default=None, description="your own sprite, a PNG with alpha")
-    model: OptionalModel = Field(default=None, description="a ready solid, or a mesh file")
-    tag: Literal["nose", "centre"] | tuple[float, float] | tuple[float, float, float] = Field(
-        default="nose", description="nose, centre, X,Y in your sprite, or X,Y,Z on a solid"
+    shape: Annotated[Shape, Calm("airliner", "its outline", choices=get_args(Shape))] = Field(
+        default="airliner", description="flat: a ready sprite"
     )
-    size: float = Field(default=180, ge=2, le=4000, description="length, px")
-    contrast: float = Field(default=1, ge=0, le=1, description="1 is clear, less is hazy")
-    heading: float = Field(default=0, ge=-360, le=360, description="at frame 0; 0 points right")
+    picture: Path | None = Field(default=None, description="your own sprite, a PNG with alpha")
+    model: Annotated[OptionalModel, Calm(None, "its depth", choices=get_args(ReadyModel))] = Field(
+        default=None, description="a ready solid, or a mesh file"
+    )
+    tag: Annotated[
+        Literal["nose", "centre"] | tuple[float, float] | tuple[float, float, float],
+        Calm("nose", "the choice of tag", choices=("nose", "centre")),
+    ] = Field(default="nose", description="nose, centre, X,Y in your sprite, or X,Y,Z on a solid")
+    size: Annotated[float, Calm(180, "size", (4, 400))] = Field(
+        default=180, ge=2, le=4000, description="length, px"
+    )
+    contrast: Annotated[float, Calm(1, "haze", (0.2, 1))] = Field(
+        default=1, ge=0, le=1, description="1 is clear, less is hazy"
+    )
+    heading: Annotated[float, Calm(0, "heading", (-180, 180))] = Field(
+        default=0, ge=-360, le=360, description="at frame 0; 0 points right"
+    )
     heading_spread: Annotated[float, FIXED] = Field(
         default=10, ge=0, le=180, description="± by seed, degrees; not in a pass"
     )
-    turn_rate: float = Field(
+    turn_rate: Annotated[float, Calm(0, "rotation", (0, 60))] = Field(
         default=0, ge=-1e4, le=1e4, description="in the picture, or a pass's banked turn, degrees/s"
     )
     turn_limit: Annotated[float | None, FIXED] = Field(
         default=None, gt=0, description="turn back at ± this angle"
     )
-    tilt_rate: float = Field(default=0, ge=0, le=1e3, description="turning away, degrees/s")
-    zoom: Annotated[float, FIXED] = Field(
+    tilt_rate: Annotated[float, Calm(0, "foreshortening", (0, 10))] = Field(
+        default=0, ge=0, le=1e3, description="turning away, degrees/s"
+    )
+    zoom: Annotated[float, Calm(1, "zoom", (0.3, 3.5)), FIXED] = Field(
         default=1, ge=0.05, le=20, description="change of size over 10 s"
     )
-    speed: float = Field(default=40, ge=0, le=1e4, description="wander, pass: in the picture, px/s")
-    roam: Annotated[float, FIXED] = Field(
-        default=110, gt=0, le=1e4, description="wander, pass: reach in the picture, px"
+    speed: Annotated[float, Calm(0, "speed", (3, 1100))] = Field(
+        default=40, ge=0, le=1e4, description="wander, pass: in the picture, px/s"
     )
-    x: float = Field(default=0, ge=-1e4, le=1e4, description="moves its whole path right, px")
-    y: float = Field(default=0, ge=-1e4, le=1e4, description="moves its whole path down, px")
+    roam: Annotated[
+        float, Calm(110, "the reach of its path", (20, 400), needs="target.speed"), FIXED
+    ] = Field(default=110, gt=0, le=1e4, description="wander, pass: reach in the picture, px")
+    x: Annotated[float, Calm(0, "its place", (-200, 200))] = Field(
+        default=0, ge=-1e4, le=1e4, description="moves its whole path right, px"
+    )
+    y: Annotated[float, Calm(0, "its place", (-150, 150))] = Field(
+        default=0, ge=-1e4, le=1e4, description="moves its whole path down, px"
+    )
 
-    colour: Colour = Field(default=None, description="solid: its paint, as a name or #RRGGBB")
-    trim: Colour = Field(default=None, description="ready solid: the colour of its markings")
-    pattern: Literal["plain", "sticker", "stripes", "panels"] = Field(
-        default="plain", description="ball: plain, sticker, stripes or panels"
+    colour: Annotated[
+        Colour, Calm(None, "its paint", choices=("white", "gray", "black"), needs="target.model")
+    ] = Field(default=None, description="solid: its paint, as a name or #RRGGBB")
+    trim: Annotated[Colour, Calm(None, "its paint", needs="target.model")] = Field(
+        default=None, description="ready solid: the colour of its markings"
     )
-    glint: float = Field(
+    pattern: Annotated[
+        Literal["plain", "sticker", "stripes", "panels"],
+        Calm("plain", "its paint", needs="target.model"),
+    ] = Field(default="plain", description="ball: plain, sticker, stripes or panels")
+    glint: Annotated[float, Calm(0, "glints", (0, 2), needs="target.model")] = Field(
         default=1, ge=0, le=4, description="solid: strength of the sun's reflection"
     )
-    beat: float = Field(
+    beat: Annotated[float, Calm(0, "rotors and wings", (0, 2), needs="target.model")] = Field(
         default=1, ge=0, le=10, description="ready solid: rate of rotors and wings; 1 is natural"
     )
     nose: Axis | None = Field(default=None, description="mesh file: its forward axis, such as -y")
     up: Axis | None = Field(default=None, description="mesh file: its upward axis")
     # Exactly side on, a blunt nose would be just out of sight.
-    yaw: float = Field(
+    yaw: Annotated[float, Calm(10, "yaw", (-60, 80), needs="target.model")] = Field(
         default=10, ge=-360, le=360, description="solid, not in a pass: 0 is side on, 90 head on"
     )
-    roll: float = Field(default=0, ge=-360, le=360, description="solid: right wing down, degrees")
-    roll_rate: Annotated[float, Calm(0, "rolling")] = Field(
+    roll: Annotated[float, Calm(0, "bank", (-90, 90), needs="target.model")] = Field(
+        default=0, ge=-360, le=360, description="solid: right wing down, degrees"
+    )
+    roll_rate: Annotated[float, Calm(0, "rolling", (0, 60), needs="target.model")] = Field(
         default=0, ge=-1e4, le=1e4, description="solid: degrees/s"
     )
-    tumble_rate: Annotated[float, Calm(0, "tumbling")] = Field(
+    tumble_rate: Annotated[float, Calm(0, "tumbling", (0, 300), needs="target.model")] = Field(
         default=0, ge=0, le=1e4, description="solid: about a wandering axis, degrees/s"
     )
 
-    flight: Literal["wander", "pass", "throw"] = Field(
-        default="wander", description="wander, pass or throw"
+    flight: Annotated[
+        Literal["wander", "pass", "throw"],
+        Calm("wander", "its flight", choices=("wander", "pass"), needs="target.model"),
+    ] = Field(default="wander", description="wander, pass or throw")
+    path: Annotated[Path | None, Calm(None, "its path")] = Field(
+        default=None, description="a CSV in place of the flight, px or m"
     )
-    path: Path | None = Field(default=None, description="a CSV in place of the flight, px or m")
     length: Annotated[float | None, FIXED] = Field(
         default=None, ge=1e-6, le=1e6, description="m; a solid's own, and 1 for a sprite"
     )
     distance: float | None = Field(
         default=None, ge=1e-6, le=1e8, description="solid: from the camera at its closest, m"
     )
-    elevation: float = Field(
+    elevation: Annotated[float, Calm(15, "elevation", (0, 60), needs="target.model")] = Field(
         default=15, ge=-85, le=85, description="solid: how far the camera looks up then, degrees"
     )
     airspeed: float | None = Field(
@@ -132,7 +161,9 @@ class Target(Settings):
     closest: Annotated[float, FIXED] = Field(
         default=9, ge=-1e6, le=1e6, description="pass: when it is closest, s"
     )
-    hold_size: bool = Field(default=True, description="pass: the camera zooms to keep one size")
+    hold_size: Annotated[bool, Calm(True, "zoom", choices=(True, False), needs="target.flight")] = (
+        Field(default=True, description="pass: the camera zooms to keep one size")
+    )
     throw_speed: Annotated[float, FIXED] = Field(default=6, ge=0, le=1e3, description="throw: m/s")
     throw_angle: Annotated[float, FIXED] = Field(
         default=65, ge=0, le=180, description="throw: above the horizontal, degrees"
@@ -174,35 +205,49 @@ class Target(Settings):
 
 
 class Background(Settings):
-    scenery: Annotated[Scenery, Calm("sky", "scenery")] = Field(
+    scenery: Annotated[Scenery, Calm("sky", "scenery", choices=get_args(Scenery))] = Field(
         default="sky", description="sky, trees, room or plain"
     )
-    sky: float = Field(default=150, ge=0, le=255, description="grey level")
-    colour: Colour = Field(default=None, description="sky, trees, plain: the colour at sky=150")
-    clouds: float = Field(
+    sky: Annotated[float, Calm(150, "the sky's brightness", (30, 230))] = Field(
+        default=150, ge=0, le=255, description="grey level"
+    )
+    colour: Annotated[Colour, Calm(None, "the background's colour")] = Field(
+        default=None, description="sky, trees, plain: the colour at sky=150"
+    )
+    clouds: Annotated[float, Calm(0, "clouds", (0, 25))] = Field(
         default=0, ge=0, le=100, description="sky, trees: standard deviation, grey levels"
     )
-    gradient: Annotated[float, Calm(0, "the sky's gradient")] = Field(
+    gradient: Annotated[float, Calm(0, "the sky's gradient", (-60, 60))] = Field(
         default=0, ge=-255, le=255, description="sky, trees: grey levels added at the bottom row"
     )
-    horizon: float = Field(
-        default=0.75, ge=-2, le=3, description="trees: their foot, as a share of the way down"
+    horizon: Annotated[float, Calm(0.75, "the horizon", (0.5, 1.2), needs="background.scenery")] = (
+        Field(
+            default=0.75, ge=-2, le=3, description="trees: their foot, as a share of the way down"
+        )
     )
     room_spread: Annotated[float, FIXED] = Field(
         default=50, ge=0, le=200, description="room: ± sideways by seed, px"
     )
-    photo: str | None = Field(default=None, description="a picture file, or a ready photograph")
-    photo_contrast: float = Field(default=1, ge=0, le=2, description="photo, room: 1 is as taken")
+    photo: Annotated[str | None, Calm(None, "photograph", choices=PHOTOGRAPHS)] = Field(
+        default=None, description="a picture file, or a ready photograph"
+    )
+    photo_contrast: Annotated[
+        float, Calm(1, "the photograph's contrast", (0.2, 1), needs="background.photo")
+    ] = Field(default=1, ge=0, le=2, description="photo, room: 1 is as taken")
     video: Annotated[Path | None, Calm(None, "background video")] = Field(
         default=None, description="your own footage, played behind the target"
     )
-    pan: float = Field(
+    pan: Annotated[float, Calm(0, "panning", (0, 120))] = Field(
         default=45, ge=0, le=1e4, description="wander: how fast sky, trees or photo slide, px/s"
     )
-    sun_azimuth: float = Field(
+    sun_azimuth: Annotated[
+        float, Calm(35, "the sun's place", (-180, 180), needs="target.model")
+    ] = Field(
         default=35, ge=-360, le=360, description="solid: 0 is behind the camera, 90 to its right"
     )
-    sun_elevation: float = Field(default=40, ge=-90, le=90, description="solid: degrees")
+    sun_elevation: Annotated[float, Calm(40, "the sun's place", (5, 80), needs="target.model")] = (
+        Field(default=40, ge=-90, le=90, description="solid: degrees")
+    )
 
     @model_validator(mode="after")
     def _known_photo(self) -> Self:
@@ -214,26 +259,40 @@ class Background(Settings):
 
 
 class Occlusion(Settings):
-    frames: Annotated[int, FIXED] = Field(
+    frames: Annotated[int, Calm(0, "occlusion", (0, 60)), FIXED] = Field(
         default=0, ge=0, le=1000, description="how long the tag is hidden"
     )
-    start: Annotated[int, FIXED] = Field(default=120, ge=1, description="the first hidden frame")
-    jump: Annotated[float, FIXED] = Field(
-        default=0, ge=0, le=4000, description="extra way made while hidden, px"
-    )
+    start: Annotated[
+        int, Calm(120, "the occlusion's time", (1, 200), needs="occlusion.frames"), FIXED
+    ] = Field(default=120, ge=1, description="the first hidden frame")
+    jump: Annotated[
+        float, Calm(0, "the jump while hidden", (0, 150), needs="occlusion.frames"), FIXED
+    ] = Field(default=0, ge=0, le=4000, description="extra way made while hidden, px")
 
 
 class Decoy(Settings):
-    strength: float = Field(default=0, ge=0, le=1, description="opacity of a look-alike")
-    distance: float = Field(default=30, ge=0, le=4000, description="its closest pass, px")
-    crowd: Annotated[int, FIXED, Calm(0, "crowd")] = Field(
+    strength: Annotated[float, Calm(0, "decoy", (0, 1))] = Field(
+        default=0, ge=0, le=1, description="opacity of a look-alike"
+    )
+    distance: Annotated[
+        float, Calm(30, "the decoy's distance", (10, 100), needs="decoy.strength")
+    ] = Field(default=30, ge=0, le=4000, description="its closest pass, px")
+    crowd: Annotated[int, Calm(0, "crowd", (0, 80)), FIXED] = Field(
         default=0, ge=0, le=MAX_CROWD, description="how many more look-alikes go with the target"
     )
-    layout: Literal["swarm", "grid"] = Field(default="swarm", description="crowd: swarm or grid")
-    spacing: float = Field(
-        default=2, ge=0.1, le=100, description="crowd: between neighbours, in the target's lengths"
+    layout: Annotated[
+        Literal["swarm", "grid"],
+        Calm("swarm", "the crowd's layout", choices=("swarm", "grid"), needs="decoy.crowd"),
+    ] = Field(default="swarm", description="crowd: swarm or grid")
+    spacing: Annotated[float, Calm(2, "the crowd's spacing", (1.5, 6), needs="decoy.crowd")] = (
+        Field(
+            default=2,
+            ge=0.1,
+            le=100,
+            description="crowd: between neighbours, in the target's lengths",
+        )
     )
-    stir: float = Field(
+    stir: Annotated[float, Calm(0, "the crowd's milling", (0, 0.6), needs="decoy.crowd")] = Field(
         default=0.25, ge=0, le=30, description="swarm: how fast they mill about, cycles/s"
     )
 
