@@ -118,6 +118,8 @@ def explanation_summary(explanation: Explanation) -> dict[str, Any]:
         summary["trackers"][name] |= {
             "judged_by": "drift_onset" if found.by_drift else "onset",
             "causes": [replay(each) for each in found.causes],
+            "pairs": [replay(each) for each in found.pairs],
+            "changes": [vars(each) | {"notable": each.notable} for each in found.changes],
             "true_births": replay(found.true_births) if found.true_births else None,
             "lineage": asdict(found.lineage) if found.lineage else None,
         }

@@ -6,12 +6,13 @@ from rich.console import Group, RenderableType
 
 from reports.terminal.screen import plain, table
 from reports.words import count, onset_text, pixels, subtitle, verdict
-from testbed.experiments.explain import Diagnosis, Explanation
+from testbed.experiments.explain import NOTABLE_EFFECT, Diagnosis, Explanation, Replay
+from testbed.measures.changes import REACH, Change
 from testbed.measures.lineage import Birth, Lineage
 
 _MOST_NEURONS = 24  # rows; --json has them all
 _MOST_IN_LINE = 8
-_NOTABLE_EFFECT = 0.15
+_MOST_PAIRS = 3
 
 
 def explanation_report(explanation: Explanation) -> RenderableType:
@@ -21,6 +22,8 @@ def explanation_report(explanation: Explanation) -> RenderableType:
         parts.append(plain(verdict(run, name, diagnosis.score), "bold"))
         if diagnosis.causes:
             parts += _causes(diagnosis)
+        if diagnosis.changes:
+            parts += _changes(diagnosis.changes)
         if diagnosis.true_births:
             parts += ["", plain(_true_births(diagnosis))]
         if diagnosis.lineage:
@@ -30,24 +33,47 @@ def explanation_report(explanation: Explanation) -> RenderableType:
 
 
 def _causes(diagnosis: Diagnosis) -> Iterator[RenderableType]:
-    first = diagnosis.causes[0]
+    first, pairs = diagnosis.causes[0], diagnosis.pairs[:_MOST_PAIRS]
     onset = "drift onset" if diagnosis.by_drift else "onset"
-    if first.effect < _NOTABLE_EFFECT:
-        yield plain("No single cause accounts for it.", "bold")
+
+    def moved(replay: Replay) -> str:
+        frame = replay.onset.frame
+        return f"no {onset}" if frame is None else f"the {onset} at {frame}"
+
+    if first.effect < NOTABLE_EFFECT:
+        sentences = ["No single cause accounts for it."]
     else:
-        moved = (
-            f"no {onset}" if first.onset.frame is None else f"the {onset} at {first.onset.frame}"
-        )
-        yield plain(
-            f"The main cause is {first.cause}: the same seed without it has {moved}.", "bold"
-        )
+        sentences = [
+            f"The main cause is {first.cause}: the same seed without it has {moved(first)}."
+        ]
+    if pairs:
+        sentences.append(f"Without both {pairs[0].cause}, it has {moved(pairs[0])}.")
+    yield plain(" ".join(sentences), "bold")
     rows = [["(as it ran)", onset_text(diagnosis.onset), pixels(diagnosis.score.capped), ""]]
     rows += [
         [each.cause, onset_text(each.onset), pixels(each.error), f"{each.effect:+z.0%}"]
-        for each in diagnosis.causes
+        for each in (*diagnosis.causes, *pairs)
     ]
     yield ""
     yield table(["replayed without", onset, "capped error, px", "effect"], rows)
+
+
+def _changes(changes: list[Change]) -> Iterator[RenderableType]:
+    notable = ", ".join(each.measure for each in changes if each.notable)
+    yield ""
+    if notable:
+        yield plain(f"What changed around the onset: {notable}.", "bold")
+    else:
+        yield plain("Nothing that was measured changed clearly around the onset.", "bold")
+    if earlier := ", ".join(e.measure for e in changes if e.since_mark and not e.notable):
+        yield plain(f"What had changed earlier: {earlier}.")
+    if notable or earlier:
+        yield plain("That is evidence, and not proof: a recording can't be replayed without it.")
+    rows = (
+        [each.measure, each.unit, pixels(each.before), pixels(each.around), "◀" * each.notable]
+        for each in changes
+    )
+    yield table(["measure", "", "before", f"within {REACH} frames", ""], rows, 2)
 
 
 def _true_births(diagnosis: Diagnosis) -> str:

@@ -19,6 +19,7 @@ def explain(
 ) -> None:
     """Say why a run diverged: which neurons went wrong, and which condition caused it.
 
+    On a recording, it says what changed around the onset.
     A saved run, FILE.rbfrun, is explained from its record alone.
     """
     import testbed

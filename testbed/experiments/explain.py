@@ -1,47 +1,27 @@
-"""Why a run diverged: from its own record, and by replaying it with one cause removed."""
+"""Why a run diverged: from its own record, and by replaying it with causes removed."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import combinations
 
 from rbfcore.errors import InputError
-from testbed.effects.declarations import calm_of
 from testbed.engine.sequence import open_scenario
 from testbed.engine.simulation import run_trackers
+from testbed.experiments.causes import Cause, causes_of, without
 from testbed.experiments.true_births import replay_with_true_births
+from testbed.measures.changes import Change, changes_around
 from testbed.measures.error import Score, score, scores
 from testbed.measures.judging import judged_by_drift
 from testbed.measures.lineage import Lineage, lineage
 from testbed.measures.onset import Onset
-from testbed.model.event_words import event_name, event_noun
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
-from testbed.model.settings.base import Settings
-from testbed.model.settings.scene import Target
-from testbed.model.timeline import Event, Timeline
+from testbed.model.source import Source
 from testbed.trackers.registry import without_oracle
 
-# Each cause, and the settings that take it away. Settings that declare a `Calm` value add theirs.
-CAUSES: dict[str, dict[str, object]] = {
-    "rotation": {"target.turn_rate": 0},
-    "foreshortening": {"target.tilt_rate": 0},
-    "zoom": {"target.zoom": 1},
-    "haze": {"target.contrast": 1},
-    "clouds": {"background.clouds": 0},
-    "photograph": {"background.photo": None},
-    "occlusion": {"occlusion.frames": 0},
-    "decoy": {"decoy.strength": 0},
-    "mark scatter": {"marks.scatter": 0},
-    "click scatter": {"marks.click": None},
-    "latency": {"clock.service": 0, "clock.jitter": 0},
-    "the mount's delay": {"mount.delay": 0},
-    "the mount's limits": {"mount.max_rate": None, "mount.max_acceleration": None},
-    "steering": {"mount.gain": 0, "controller": None},
-    "dropped frames": {"clock.drops": 0},
-}
-_LEAVING = {"leaving the picture": {"target.roam": Target().roam}}
-_MOST_EVENTS = 8  # that get a replay each
-
-_Removal = tuple[str, Scenario, tuple[Event, ...]]
+NOTABLE_EFFECT = 0.15
+_PAIRED = 5  # causes, of which every pair is tried
 
 
 @dataclass(frozen=True)
@@ -50,6 +30,11 @@ class Replay:
     onset: Onset
     error: float | None  # capped, px
     effect: float  # the mean of two shares: of the diverged frames won back, and of the error
+    settings: dict[str, object] = field(default_factory=dict)  # that were changed for it
+
+    @property
+    def cures(self) -> bool:
+        return self.onset.frame is None and self.onset.known
 
 
 @dataclass(frozen=True)
@@ -60,6 +45,8 @@ class Diagnosis:
     by_drift: bool  # the oracle drifts, or there is only a drift onset: replays then move that
     lineage: Lineage | None
     causes: list[Replay]  # the strongest first
+    pairs: list[Replay] = field(default_factory=list)  # those that do clearly more than any one
+    changes: list[Change] = field(default_factory=list)  # in a recording, about the onset
     true_births: Replay | None = None  # the labelled replay, which sees the reference
 
     @property
@@ -73,8 +60,8 @@ class Explanation:
     trackers: dict[str, Diagnosis]
 
 
-def explain_record(run: Run) -> Explanation:
-    """What the run's own record says, with no replay."""
+def explain_record(run: Run, source: Source | None = None) -> Explanation:
+    """What the run's own record says, and a recording's frames if they are given."""
     if not run.has_reference:
         raise InputError("this run has no reference, so nothing says where its neurons belonged")
     found = scores(run)
@@ -85,7 +72,9 @@ def explain_record(run: Run) -> Explanation:
             found[name].onset.frame is None
             and (found[name].drift_onset.frame is not None or not found[name].onset.known)
         )
-        diagnoses[name] = Diagnosis(found[name], by_drift, lineage(run, name), [])
+        diagnoses[name] = each = Diagnosis(found[name], by_drift, lineage(run, name), [])
+        if run.scenario.recording and each.onset.frame is not None:
+            each.changes.extend(changes_around(run, each.onset.frame, source))
     return Explanation(run, diagnoses)
 
 
@@ -100,67 +89,70 @@ def explain(
     scenario = scenario.resolved()
     sequence = open_scenario(scenario, seed)
     run = run_trackers(scenario, seed, sequence, progress, timeout=timeout)
-    diagnoses = explain_record(run).trackers
+    diagnoses = explain_record(run, sequence.source).trackers
     diverged = [name for name, each in diagnoses.items() if each.onset.frame is not None]
 
-    def compare(cause: str, replayed: Run, name: str) -> Replay:
-        return _compare(cause, diagnoses[name], score(replayed, name), int(run.frames[-1]))
+    last_frame, causes = int(run.frames[-1]), causes_of(scenario, sequence.timeline)
 
-    for cause, without, events in _removals(run, sequence.timeline) if diverged else ():
-        opened = open_scenario(without, seed, events)
-        replayed = run_trackers(without, seed, opened, progress, timeout=timeout)
-        for name in diverged:
-            diagnoses[name].causes.append(compare(cause, replayed, name))
+    def replay(names: Sequence[str], removed: Sequence[Cause]) -> dict[str, Replay]:
+        """By tracker. There is none where the scene would be impossible, or the tracker breaks."""
+        specs = [scenario.roster()[name].spec for name in names]
+        try:
+            changed, events = without(scenario, sequence.timeline, removed)
+            opened = open_scenario(changed := changed.with_trackers(*specs), seed, events)
+            again = run_trackers(changed, seed, opened, progress, timeout=timeout, keep_going=True)
+        except InputError:
+            return {}
+        return {
+            name: _compare(removed, diagnoses[name], score(again, name), last_frame)
+            for name in names
+            if not again.tracks[name].failure
+        }
+
+    singles = {cause: replay(diverged, [cause]) for cause in causes} if diverged else {}
     for name in diverged:
-        diagnoses[name].causes.sort(key=lambda replay: -replay.effect)
+        own = {cause: found[name] for cause, found in singles.items() if name in found}
+        pairs = _pairs(own, partial(replay, [name]))
+        diagnoses[name] = replace(diagnoses[name], causes=_ranked(own), pairs=pairs)
     # A steered run has no one truth to be guided by, as that follows from its answers.
     if "rbf" in diverged and (diagnoses["rbf"].score.neurons or 0) > 1 and not scenario.is_steered:
-        guided = compare("misplaced learning", replay_with_true_births(scenario, seed), "rbf")
+        after = score(replay_with_true_births(scenario, seed), "rbf")
+        guided = _compare([Cause("misplaced learning")], diagnoses["rbf"], after, last_frame)
         diagnoses["rbf"] = replace(diagnoses["rbf"], true_births=guided)
     return Explanation(run, diagnoses)
 
 
-def _removals(run: Run, timeline: Timeline) -> Iterator[_Removal]:
-    """The run without each cause that it has: settings, users' effects and events."""
-    scenario, events = run.scenario, timeline.events
-    leaves = run.hidden.sum() > scenario.occlusion.frames
-    causes = CAUSES | _declared_causes(scenario) | (_LEAVING if leaves else {})
-    for cause, changes in causes.items():
-        if changes.keys() <= timeline.settings.keys():
-            without = scenario.with_settings(changes)
-            if without != scenario or any(map(timeline.changes, changes)):
-                yield cause, without, timeline.without(changes)
-    for effect in scenario.effects:
-        others = [each for each in scenario.effects if each is not effect]
-        keys = [f"{effect.name}.{name}" for name in effect.arguments]
-        yield effect.name, scenario.with_settings({"effects": others}), timeline.without(keys)
-    for cause, removed in _grouped(events).items():
-        yield cause, scenario, tuple(e for n, e in enumerate(events) if n not in removed)
+def _ranked(replays: Mapping[Cause, Replay]) -> list[Replay]:
+    """A lag needs both speed and latency. Of such equals, what every scene has is the lesser."""
+
+    def rank(cause: Cause) -> tuple[bool, bool, float]:
+        replay = replays[cause]
+        return replay.cures, replay.cures and not cause.is_default, replay.effect
+
+    return [replays[cause] for cause in sorted(replays, key=rank, reverse=True)]
 
 
-def _declared_causes(scenario: Scenario) -> dict[str, dict[str, object]]:
-    causes: dict[str, dict[str, object]] = {}
-    for section, values in vars(scenario).items():
-        for name, field in (
-            type(values).model_fields.items() if isinstance(values, Settings) else ()
-        ):
-            if calm := calm_of(field):
-                causes.setdefault(calm.cause, {})[f"{section}.{name}"] = calm.value
-    return causes
+def _pairs(
+    singles: Mapping[Cause, Replay], replay: Callable[[Sequence[Cause]], dict[str, Replay]]
+) -> list[Replay]:
+    """They are tried where no one cause takes the onset away."""
+    if any(each.cures for each in singles.values()):
+        return []
+
+    def suspicion(cause: Cause) -> float:
+        """Two causes that each suffice hide one another, but each does its harm alone."""
+        alone = replay([other for other in singles if other is not cause]).values()
+        return singles[cause].effect + sum(1 - each.effect for each in alone)
+
+    suspects = list(singles)
+    if len(suspects) > _PAIRED:
+        suspects = sorted(suspects, key=suspicion, reverse=True)[:_PAIRED]
+    found = [each for pair in combinations(suspects, 2) for each in replay(pair).values()]
+    enough = max([0, *(each.effect for each in singles.values())]) + NOTABLE_EFFECT
+    return sorted((e for e in found if e.effect >= enough), key=lambda each: -each.effect)
 
 
-def _grouped(events: Sequence[Event]) -> dict[str, set[int]]:
-    """Each event by its name. Of many, each sort of event, or else all as one."""
-    for name in (event_name, event_noun):
-        groups: dict[str, set[int]] = {}
-        for index, event in enumerate(events):
-            groups.setdefault(f"the script's {name(event)}", set()).add(index)
-        if len(groups) <= _MOST_EVENTS:
-            return groups
-    return {"the script": set(range(len(events)))}
-
-
-def _compare(cause: str, before: Diagnosis, after: Score, last_frame: int) -> Replay:
+def _compare(removed: Sequence[Cause], before: Diagnosis, after: Score, last_frame: int) -> Replay:
     onset = after.drift_onset if before.by_drift else after.onset
     began = before.onset.frame or 0
     delay = (last_frame if onset.frame is None else onset.frame) - began
@@ -168,4 +160,6 @@ def _compare(cause: str, before: Diagnosis, after: Score, last_frame: int) -> Re
     error_won = 0.0
     if before.score.capped and after.capped is not None:
         error_won = max(1 - after.capped / before.score.capped, -1)
-    return Replay(cause, onset, after.capped, (frames_won + error_won) / 2)
+    name = " and ".join(cause.name for cause in removed)
+    settings = {key: value for cause in removed for key, value in cause.settings.items()}
+    return Replay(name, onset, after.capped, (frames_won + error_won) / 2, settings)
