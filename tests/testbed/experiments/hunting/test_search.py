@@ -110,8 +110,9 @@ def test_every_declared_value_is_one_that_its_setting_takes():
     declared = solid.declarations()
     for key, calm in declared.items():
         assert not calm.needs or calm.needs in declared
+        scenario = solid if calm.needs else Scenario()
         for value in (calm.value, *(calm.span or ()), *calm.choices):
-            assert solid.with_settings({key: value}).settings()[key] == value
+            assert scenario.with_settings({key: value}).settings()[key] == value
 
 
 @pytest.mark.parametrize(
