@@ -16,7 +16,7 @@ from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Summary
 from testbed.measures.error import Score, oracle_failure, scores
 from testbed.measures.judging import judged_by_drift
-from testbed.measures.statistics import Interval
+from testbed.measures.statistics import Interval, Survival
 from testbed.model.run import Run
 from testbed.trackers.registry import ORACLE, without_oracle
 
@@ -94,7 +94,6 @@ def breaking_summary(found: BreakingPoints) -> dict[str, Any]:
 
 
 def _tracker_in_cell(summary: Summary) -> dict[str, Any]:
-    curve = summary.survival
     return {
         "runs": summary.runs,
         "failed": summary.failed,
@@ -104,9 +103,22 @@ def _tracker_in_cell(summary: Summary) -> dict[str, Any]:
         "latency": interval_summary(summary.latency),
         "pointing": interval_summary(summary.pointing),
         "in_view": interval_summary(summary.in_view),
-        "median_onset": {"value": curve.median, "low": curve.median_low, "high": curve.median_high},
-        "survival": {"frames": curve.frames.astype(int).tolist(), "share": curve.share.tolist()},
+        "median_onset": _median(summary.survival),
+        "survival": _curve(summary.survival),
+        "bent": interval_summary(summary.bent),
+        "median_knee": _median(summary.knees),
+        "knee_survival": _curve(summary.knees),
+        "rate_before": summary.rate_before,
+        "rate_after": summary.rate_after,
     }
+
+
+def _median(curve: Survival) -> dict[str, int | None]:
+    return {"value": curve.median, "low": curve.median_low, "high": curve.median_high}
+
+
+def _curve(curve: Survival) -> dict[str, list[float]]:
+    return {"frames": curve.frames.astype(int).tolist(), "share": curve.share.tolist()}
 
 
 def explanation_summary(explanation: Explanation) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import matplotlib
 import numpy as np
@@ -13,7 +14,9 @@ from matplotlib.ticker import PercentFormatter
 from reports.display import colours, label
 from reports.figures.style import FAINT, INK
 from reports.study_words import cell_label, cells_with_curves, evenly, study_subtitle
+from reports.trend_words import knee_rows
 from testbed.experiments.studies import Study
+from testbed.experiments.studies.results import Event
 from testbed.parts.text import setting_text
 
 _MOST_CURVES, _MOST_TICKS, _ACROSS = 8, 12, 3
@@ -25,6 +28,8 @@ Drawing = Callable[[FigureBase, Study], None]
 def study_figure(study: Study, titled: bool = True) -> Figure:
     panel_rows = math.ceil(len(study.contestants) / _ACROSS)
     parts: list[tuple[Drawing, int]] = [(_draw_survival, panel_rows), (_draw_errors, 1)]
+    if any(knee_rows(study)):
+        parts.insert(1, (partial(_draw_survival, event="knee"), panel_rows))
     if len(study.keys) == 2:
         parts.append((_draw_heat_maps, panel_rows))
     heights = [height for _, height in parts]
@@ -47,10 +52,12 @@ def _panels(figure: FigureBase, study: Study) -> dict[str, Axes]:
     }
 
 
-def _draw_survival(figure: FigureBase, study: Study) -> None:
+def _draw_survival(figure: FigureBase, study: Study, event: Event = "onset") -> None:
     cells = cells_with_curves(study, study.contestants, _MOST_CURVES)
     shades = matplotlib.colormaps["viridis"](np.linspace(0, 0.88, len(cells)))
-    curves = {name: [study.summary(c, name).survival for c in cells] for name in study.contestants}
+    curves = {
+        name: [study.summary(c, name).curve(event) for c in cells] for name in study.contestants
+    }
     last = max((c.frames.max(initial=1) for each in curves.values() for c in each), default=1)
     for name, axes in _panels(figure, study).items():
         for curve, shade in zip(curves[name], shades, strict=True):
@@ -62,7 +69,7 @@ def _draw_survival(figure: FigureBase, study: Study) -> None:
             if curve.median is not None:
                 axes.plot(curve.median, 0.5, "o", color=colour, markersize=4)
         axes.axhline(0.5, color=FAINT, linestyle="--", linewidth=0.8)
-        title = f"{label(name, 20)}: runs with no {'drift ' * study.drift}onset yet"
+        title = f"{label(name, 20)}: runs with no {study.event_name(event)} yet"
         axes.set(title=title, xlabel="frame", xlim=(0, last), ylim=(-0.03, 1.03))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     if study.keys and cells:

@@ -14,6 +14,7 @@ from reports.figures.run import draw_panels, draw_path
 from reports.page.parts import changed_settings, figure_address, picture_address, table_cells
 from reports.terminal.run import run_tables
 from reports.tracks import advice, reviews, track_verdicts
+from reports.trend_words import trend_sentences
 from reports.words import pixels, subtitle, verdicts
 from testbed.measures.error import errors, scores
 from testbed.model.run import Run
@@ -29,7 +30,7 @@ def run_content(run: Run, source: Source | None) -> dict[str, Any]:
     scored = run.has_reference
     if scored:
         found = scores(run)
-        words = {"verdicts": verdicts(run, found), "notes": []}
+        words = {"verdicts": trend_sentences(found) + verdicts(run, found), "notes": []}
         tables = [table_cells(table) for table in run_tables(run, found, details=True)]
         moments = _onsets_and_peaks(run)
     else:

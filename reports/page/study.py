@@ -6,6 +6,7 @@ from reports.figures.study import study_figure
 from reports.page.parts import changed_settings, figure_address, table_cells
 from reports.study_words import breaking_verdicts, study_subtitle, study_verdicts
 from reports.terminal.study import study_tables
+from reports.trend_words import study_trends
 from testbed.experiments.studies import BreakingPoints, Study
 
 
@@ -13,7 +14,7 @@ def study_content(result: Study | BreakingPoints) -> dict[str, Any]:
     if isinstance(result, BreakingPoints):
         study, verdicts = result.study, breaking_verdicts(result)
     else:
-        study, verdicts = result, study_verdicts(result)
+        study, verdicts = result, [*study_verdicts(result), *study_trends(result)]
     fixed = (study.stored_settings or changed_settings(study.scenario)).items()
     return {
         "subtitle": study_subtitle(study),

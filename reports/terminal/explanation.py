@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rich.console import Group, RenderableType
 
 from reports.terminal.screen import plain, table
+from reports.trend_words import trend_sentences
 from reports.words import count, onset_text, pixels, subtitle, verdict
 from testbed.experiments.explain import NOTABLE_EFFECT, Diagnosis, Explanation, Replay
 from testbed.measures.changes import REACH, Change
@@ -19,6 +20,7 @@ def explanation_report(explanation: Explanation) -> RenderableType:
     run = explanation.run
     parts: list[RenderableType] = []
     for name, diagnosis in explanation.trackers.items():
+        parts += (plain(line, "bold") for line in trend_sentences({name: diagnosis.score}))
         parts.append(plain(verdict(run, name, diagnosis.score), "bold"))
         if diagnosis.causes:
             parts += _causes(diagnosis)

@@ -12,6 +12,7 @@ from rich.text import Text
 from reports.events import MOST_NAMED, placed_events
 from reports.terminal.plot import Strip, round_up
 from reports.terminal.screen import COLOURS, plain, table
+from reports.trend_words import trend_sentences
 from reports.words import onset_text, pixels, subtitle, verdicts
 from testbed.measures.error import ERROR_CAP, Score, divergence, errors, scores
 from testbed.measures.holding import confidently_wrong
@@ -25,7 +26,8 @@ _QUIET_ROWS = 3  # for one that has no onset
 
 def run_report(run: Run, width: int = 80, details: bool = False) -> RenderableType:
     found = scores(run)
-    parts: list[RenderableType] = [plain(line, "bold") for line in verdicts(run, found)]
+    opening = trend_sentences(found) + verdicts(run, found)
+    parts: list[RenderableType] = [plain(line, "bold") for line in opening]
     parts.append(plain(subtitle(run), "dim"))
     tables = list(run_tables(run, found, details))
     # With a second table, blank lines and tall plots would push the verdict off the screen.

@@ -19,8 +19,9 @@ from reports.study_words import (
 )
 from reports.terminal.plot import Strip
 from reports.terminal.screen import COLOURS, plain, table
+from reports.trend_words import KNEE_HEADINGS, knee_rows, study_trends
 from testbed.experiments.studies import BreakingPoints, Study
-from testbed.experiments.studies.results import Cell
+from testbed.experiments.studies.results import Cell, Event
 from testbed.parts.text import setting_text
 
 _MOST_CURVES = len(COLOURS)
@@ -35,10 +36,12 @@ _SHADES = (
 
 def study_report(study: Study, width: int = 80) -> RenderableType:
     parts: list[RenderableType] = [plain(line, "bold") for line in study_verdicts(study)]
+    parts += (plain(line, "bold") for line in study_trends(study))
     parts.append(plain(study_subtitle(study), "dim"))
     for each in study_tables(study):
         parts += ["", each]
-    parts += _survival_curves(study, width)
+    parts += _survival_curves(study, width, "onset")
+    parts += _survival_curves(study, width, "knee")
     if len(study.keys) == 2:
         for tracker in study.contestants:
             parts += ["", *_heat_map(study, tracker)]
@@ -47,6 +50,8 @@ def study_report(study: Study, width: int = 80) -> RenderableType:
 
 def study_tables(study: Study) -> Iterator[Table]:
     yield _table(study)
+    if knees := list(knee_rows(study)):
+        yield table([*_short(study), *KNEE_HEADINGS], knees, len(study.keys) + 1)
     if steered := list(_pointing_rows(study)):
         headings = [*_short(study), "tracker", "pointing error, px", "in view"]
         yield table(headings, steered, len(study.keys) + 1)
@@ -118,11 +123,11 @@ def _pointing_rows(study: Study) -> Iterator[list[str]]:
                 yield [*_label(cell), tracker, with_interval(summary.pointing), in_view]
 
 
-def _survival_curves(study: Study, width: int) -> Iterator[RenderableType]:
+def _survival_curves(study: Study, width: int, event: Event) -> Iterator[RenderableType]:
     """A panel for each tracker that ever diverged. A letter marks each curve's median."""
     for tracker in study.contestants:
         cells = cells_with_curves(study, [tracker], _MOST_CURVES)
-        curves = [study.summary(cell, tracker).survival for cell in cells]
+        curves = [study.summary(cell, tracker).curve(event) for cell in cells]
         if all((curve.share == 1).all() for curve in curves):
             continue
         last = max(curve.frames.max(initial=0) for curve in curves)
@@ -141,7 +146,7 @@ def _survival_curves(study: Study, width: int) -> Iterator[RenderableType]:
         shown = f" ({len(cells)} of {len(study.cells)} cells)" * (len(cells) < len(study.cells))
         yield ""
         yield Text.assemble(
-            plain(tracker, "bold"), f": runs with no {'drift ' * study.drift}onset yet{shown}"
+            plain(tracker, "bold"), f": runs with no {study.event_name(event)} yet{shown}"
         )
         yield from strip.panel(series, 0, 100, 6, "%")
         yield strip.markers(medians)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from testbed.measures.confidence import IN_A_ROW, confident_onset, overconfidence
+from testbed.measures.knee import SIDE, Growth, find_trend
 from testbed.measures.onset import Onset, find_onset, nearness
 from testbed.measures.pointing import Pointing, pointing
 from testbed.model.run import Run
@@ -62,6 +63,18 @@ class Score:
     confident_onset: int | None = None  # the first of ten confidently wrong frames in a row
     near_confident: float | None = None  # how near it came to that, from 0 to 1,
     near_drift: float | None = None  # and to a drift onset
+    growth: Growth | None = None  # of its error; this and the rest are the fields of a `Trend`
+    knee: int | None = None
+    knee_low: int | None = None
+    knee_high: int | None = None
+    rate_before: float | None = None
+    rate_after: float | None = None
+
+    @property
+    def censored_knee(self) -> Onset:
+        """The knee as a survival curve takes it."""
+        has_none = self.growth and self.knee is None
+        return Onset(self.knee, self.last_frame - SIDE if has_none else None)
 
     def as_json(self) -> dict[str, Any]:
         """Flat. An onset is its frame, and beside it stands the frame at which it was censored."""
@@ -121,6 +134,7 @@ def score(run: Run, name: str) -> Score:
     own_error = np.abs(track.xy - run.reference).sum(axis=1)
     unseen = run.hidden & ~np.isnan(found.xy[:, 0])
     ratio, rule = overconfidence(found.error, found.uncertainty, unseen), run.scenario.onset
+    trend = find_trend(run.frames[found.scored], error, ERROR_CAP)
     tracking = Score(
         mean=_mean(error[placed]),
         std=float(error[placed].std()) if placed.any() else None,
@@ -148,6 +162,12 @@ def score(run: Run, name: str) -> Score:
         confident_onset=confident_onset(run.frames, judged, ratio).frame,
         near_confident=nearness(ratio[judged], IN_A_ROW),
         near_drift=nearness(error / max(rule.threshold, 1e-9), max(rule.span, rule.bad_frames)),
+        growth=trend.growth,
+        knee=trend.knee,
+        knee_low=trend.low,
+        knee_high=trend.high,
+        rate_before=trend.before,
+        rate_after=trend.after,
     )
     steered = pointing(run, name)
     return _with_pointing(tracking, steered, run.frames, name) if steered else tracking

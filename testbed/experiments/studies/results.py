@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 from pathlib import Path
-from typing import Any
+from statistics import median
+from typing import Any, Literal
 
 from testbed.experiments.studies.rows import Row
 from testbed.measures.error import Score
@@ -14,6 +15,8 @@ from testbed.measures.onset import Onset
 from testbed.measures.statistics import Interval, Survival, first_to_diverge, mean, share, survival
 from testbed.model.scenario import Scenario
 from testbed.trackers.registry import ORACLE, without_oracle
+
+Event = Literal["onset", "knee"]  # that has a survival curve
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +54,13 @@ class Summary:
     latency: Interval | None  # seconds
     pointing: Interval | None  # pixels, with a steered mount
     in_view: Interval | None
+    bent: Interval | None  # the share of runs with a knee
+    knees: Survival
+    rate_before: float | None  # medians of the runs with a knee, px a frame
+    rate_after: float | None
+
+    def curve(self, event: Event) -> Survival:
+        return self.knees if event == "knee" else self.survival
 
 
 @dataclass(frozen=True)
@@ -116,6 +126,9 @@ class Study:
         """The oracle cannot diverge from itself, so it is always judged by its drift."""
         return score.drift_onset if self.drift or tracker == ORACLE else score.onset
 
+    def event_name(self, event: Event) -> str:
+        return "drift onset" if self.drift and event == "onset" else event
+
     def summary(self, cell: Cell, tracker: str) -> Summary:
         if (cell, tracker) not in self._summaries:
             self._summaries[cell, tracker] = self._summarise(cell, tracker)
@@ -124,6 +137,8 @@ class Study:
     def _summarise(self, cell: Cell, tracker: str) -> Summary:
         scores = cell.scores(tracker).values()
         onsets = [onset for score in scores if (onset := self.onset(tracker, score)).known]
+        knees = [score.censored_knee for score in scores if score.growth]
+        bent = [score for score in scores if score.knee is not None]
         return Summary(
             runs=len(scores),
             failed=sum(row.tracker == tracker and not row.score for row in cell.rows),
@@ -134,6 +149,10 @@ class Study:
             latency=mean([score.latency for score in scores if score.latency is not None], floor=0),
             pointing=mean([s.pointing for s in scores if s.pointing is not None], floor=0),
             in_view=mean([s.in_view for s in scores if s.in_view is not None], floor=0),
+            bent=share(len(bent), len(knees)),
+            knees=survival(knees),
+            rate_before=_median(score.rate_before for score in bent),
+            rate_after=_median(score.rate_after for score in bent),
         )
 
     def comparisons(self, cell: Cell) -> list[Comparison]:
@@ -147,3 +166,8 @@ class Study:
         gaps = [a - b for a, b in errors if a is not None and b is not None]
         onsets = [(self.onset(first, a), self.onset(second, b)) for a, b in pairs]
         return Comparison(first, second, mean(gaps), *first_to_diverge(onsets))
+
+
+def _median(values: Iterable[float | None]) -> float | None:
+    known = [value for value in values if value is not None]
+    return median(known) if known else None

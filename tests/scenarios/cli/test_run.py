@@ -13,7 +13,8 @@ def test_the_report_opens_with_the_answer_and_fits_one_screen(command):
     done = command("run")
     lines = done.out.splitlines()
     onset = score(simulate(load("aircraft")), "rbf").onset.frame
-    assert lines[0].startswith(f"rbf follows the oracle until frame {onset} ({onset / 30:.1f} s)")
+    assert lines[0] == "rbf's error is a ramp of 0.010 px a frame, with no knee."
+    assert lines[1].startswith(f"rbf follows the oracle until frame {onset} ({onset / 30:.1f} s)")
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
     assert "\x1b" not in done.out
