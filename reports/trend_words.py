@@ -14,7 +14,7 @@ KNEE_HEADINGS = ["tracker", "error bends", "median knee", "px a frame"]
 
 
 def trend_sentences(scores: Mapping[str, Score]) -> list[str]:
-    """One for each tracker whose error grows."""
+    """One for each tracker whose error bends, or grows until it is a drift."""
     sentences = (_trend(name, scores[name]) for name in without_oracle(scores))
     return [sentence for sentence in sentences if sentence]
 
@@ -29,7 +29,7 @@ def _trend(name: str, score: Score) -> str | None:
             return f"{name}'s error bends at {at}, from {before} to {after} px a frame."
         case "loss":
             return f"{name}'s error has a knee at {at}, where it loses the tag."
-        case "ramp":
+        case "ramp" if score.drift_onset.frame is not None:
             return f"{name}'s error is a ramp of {before} px a frame, with no knee."
     return None
 

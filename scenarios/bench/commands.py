@@ -121,7 +121,7 @@ def _studies() -> Sheet:
         for seed in range(_STUDY_RUNS):
             simulate(aircraft, seed)
 
-    study = "study --out rows.csv --fresh --seeds"
+    study = "study aircraft --out rows.csv --fresh --seeds"
     works = {
         "a bare loop over simulate": loop,
         "study --jobs 1": _command(f"{study} {_STUDY_RUNS} --jobs 1"),
@@ -135,13 +135,13 @@ def _from_the_shell() -> Sheet:
     lines = [
         "--help",
         "list",
-        "run",
-        "run --set clock.frames=3000",
-        "run --set clock.frames=30000",
-        "run --html run.html --save run.rbfrun --force",
+        "run aircraft",
+        "run aircraft --set clock.frames=3000",
+        "run aircraft --set clock.frames=30000",
+        "run aircraft --html run.html --save run.rbfrun --force",
         "report run.rbfrun",
-        "explain",
-        "export --out clip.mp4 --force",
+        "explain aircraft",
+        "export aircraft --out clip.mp4 --force",
         "run clip.mp4 --reference clip.reference.csv",
         "run minute.mp4 --reference minute.csv",
         "convert minute.csv",

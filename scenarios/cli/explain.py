@@ -8,7 +8,7 @@ RUN_SUFFIX = ".rbfrun"
 
 
 def explain(
-    scenario: o.ScenarioName = "aircraft",
+    scenario: o.ScenarioName = o.SCENARIO,
     seed: o.Seed = 0,
     changes: o.Changes = None,
     trackers: o.Trackers = None,

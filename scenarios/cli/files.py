@@ -110,7 +110,7 @@ def export(
     out: Annotated[Path, Option(metavar="FILE.mp4", help="The video to write.")],
     scenario: Annotated[
         str, Argument(metavar="[SCENARIO]", help="A ready name, or a script.")
-    ] = "aircraft",
+    ] = o.SCENARIO,
     reference: Annotated[
         Path | None,
         Option(

@@ -66,6 +66,7 @@ Jobs = Annotated[
 ]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Fresh = Annotated[bool, Option("--fresh", help="Discard the saved runs, and start again.")]
+SCENARIO = "flyby"
 RESULTS_FOLDER = "rbftrack-results"
 Changes = Annotated[
     list[str] | None,

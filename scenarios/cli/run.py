@@ -4,7 +4,7 @@ from scenarios.cli import options as o
 
 
 def run(
-    scenario: o.ScenarioName = "aircraft",
+    scenario: o.ScenarioName = o.SCENARIO,
     seed: o.Seed = 0,
     changes: o.Changes = None,
     trackers: o.Trackers = None,

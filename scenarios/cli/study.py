@@ -21,7 +21,7 @@ Out = Annotated[
 
 
 def study(
-    scenario: o.ScenarioName = "aircraft",
+    scenario: o.ScenarioName = o.SCENARIO,
     vary: Vary = None,
     search: Break = None,
     seeds: o.Seeds = None,

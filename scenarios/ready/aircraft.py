@@ -1,6 +1,6 @@
-"""The paper's fly-by: a steady turn, with the settings of its Figure 4.
+"""A flat airliner in a steady turn, on which the paper's tracker drifts along a ramp.
 
-The flight and the radii were chosen so that the median onset is near the paper's frame 200.
+The flight and the radii were chosen so that the ramp crosses the threshold near frame 200.
 """
 
 from testbed import Background, Camera, OracleSettings, RbfSettings, Scenario, Target

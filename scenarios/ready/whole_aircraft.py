@@ -1,4 +1,4 @@
-"""The same fly-by, with a region that covers the whole aircraft."""
+"""The turn of `aircraft`, with a region that covers the whole aircraft."""
 
 from scenarios.catalogue import load
 

@@ -59,13 +59,13 @@ Colour = Annotated[str | None, AfterValidator(_known_colour)]
 class Target(Settings):
     """A description that begins with a kind of target or of flight is of no effect on others."""
 
-    shape: Annotated[Shape, Calm("airliner", "its outline", choices=get_args(Shape))] = Field(
-        default="airliner", description="flat: a ready sprite"
+    shape: Annotated[Shape, Calm("airliner", "the target's outline", choices=get_args(Shape))] = (
+        Field(default="airliner", description="flat: a ready sprite")
     )
     picture: Path | None = Field(default=None, description="your own sprite, a PNG with alpha")
-    model: Annotated[OptionalModel, Calm(None, "its depth", choices=get_args(ReadyModel))] = Field(
-        default=None, description="a ready solid, or a mesh file"
-    )
+    model: Annotated[
+        OptionalModel, Calm(None, "the target's depth", choices=get_args(ReadyModel))
+    ] = Field(default=None, description="a ready solid, or a mesh file")
     tag: Annotated[
         Literal["nose", "centre"] | tuple[float, float] | tuple[float, float, float],
         Calm("nose", "the choice of tag", choices=("nose", "centre")),
@@ -100,22 +100,23 @@ class Target(Settings):
     roam: Annotated[
         float, Calm(110, "the reach of its path", (20, 400), needs="target.speed"), FIXED
     ] = Field(default=110, gt=0, le=1e4, description="wander, pass: reach in the picture, px")
-    x: Annotated[float, Calm(0, "its place", (-200, 200))] = Field(
+    x: Annotated[float, Calm(0, "the target's place", (-200, 200))] = Field(
         default=0, ge=-1e4, le=1e4, description="moves its whole path right, px"
     )
-    y: Annotated[float, Calm(0, "its place", (-150, 150))] = Field(
+    y: Annotated[float, Calm(0, "the target's place", (-150, 150))] = Field(
         default=0, ge=-1e4, le=1e4, description="moves its whole path down, px"
     )
 
     colour: Annotated[
-        Colour, Calm(None, "its paint", choices=("white", "gray", "black"), needs="target.model")
+        Colour,
+        Calm(None, "the target's paint", choices=("white", "gray", "black"), needs="target.model"),
     ] = Field(default=None, description="solid: its paint, as a name or #RRGGBB")
-    trim: Annotated[Colour, Calm(None, "its paint", needs="target.model")] = Field(
+    trim: Annotated[Colour, Calm(None, "the target's paint", needs="target.model")] = Field(
         default=None, description="ready solid: the colour of its markings"
     )
     pattern: Annotated[
         Literal["plain", "sticker", "stripes", "panels"],
-        Calm("plain", "its paint", needs="target.model"),
+        Calm("plain", "the target's paint", needs="target.model"),
     ] = Field(default="plain", description="ball: plain, sticker, stripes or panels")
     glint: Annotated[float, Calm(0, "glints", (0, 2), needs="target.model")] = Field(
         default=1, ge=0, le=4, description="solid: strength of the sun's reflection"
@@ -141,9 +142,9 @@ class Target(Settings):
 
     flight: Annotated[
         Literal["wander", "pass", "throw"],
-        Calm("wander", "its flight", choices=("wander", "pass"), needs="target.model"),
+        Calm("wander", "the target's flight", choices=("wander", "pass"), needs="target.model"),
     ] = Field(default="wander", description="wander, pass or throw")
-    path: Annotated[Path | None, Calm(None, "its path")] = Field(
+    path: Annotated[Path | None, Calm(None, "the target's path")] = Field(
         default=None, description="a CSV in place of the flight, px or m"
     )
     length: Annotated[float | None, FIXED] = Field(

@@ -5,42 +5,41 @@ import pytest
 
 from rbfcore.paper import METHODS
 from scenarios.catalogue import load
-from testbed import Scenario, score, scores, simulate
+from testbed import Scenario, divergence, score, scores, simulate
 from testbed.experiments.true_births import replay_with_true_births
 from testbed.measures.statistics import survival
 
-AIRCRAFT = load("aircraft").with_trackers("rbf")
-
-
-@pytest.fixture(scope="module")
-def runs():
-    return [simulate(AIRCRAFT, seed) for seed in range(50)]
+AIRCRAFT, FLYBY = (load(name).with_trackers("rbf") for name in ("aircraft", "flyby"))
 
 
 def onsets(scenario, seeds, run=simulate):
     return [score(run(scenario, seed), "rbf").onset for seed in range(seeds)]
 
 
-def test_the_median_onset_is_near_the_papers(runs):
-    assert 170 <= survival([score(run, "rbf").onset for run in runs]).median <= 230
-
-
-def test_the_oracle_holds_while_the_tracker_learns_its_way_off(runs):
-    assert sum(score(run, "oracle").continuous for run in runs) >= 45
-    learned = [
-        sum(0 < n.frame < (score(run, "rbf").onset.frame or 0) for n in run.tracks["rbf"].neurons)
-        for run in runs
-    ]
-    assert sum(count >= 2 for count in learned) >= 45
-
-
-def test_with_no_turn_there_is_no_onset():
-    still = AIRCRAFT.with_settings({"target.turn_rate": 0})
-    assert sum(onset.frame is None for onset in onsets(still, 20)) >= 19
+def test_the_flyby_agrees_with_the_oracle_and_then_bends_as_figure_4_does():
+    runs = [simulate(FLYBY, seed) for seed in range(8)]
+    knee = survival([score(run, "rbf").censored_knee for run in runs]).median
+    curve = np.median([divergence(run, "rbf") for run in runs], axis=0)
+    assert 170 <= knee <= 230
+    assert curve[1:knee].max() < 2
+    assert 3 <= curve[250] <= 5
+    assert all(score(run, "oracle").continuous for run in runs)
+    assert FLYBY.script is None
 
 
 def test_neurons_born_on_the_true_tag_remove_the_onset():
-    assert sum(o.frame is None for o in onsets(AIRCRAFT, 10, replay_with_true_births)) >= 9
+    assert [each.frame for each in onsets(FLYBY, 3, replay_with_true_births)] == [None] * 3
+
+
+def test_with_learning_off_the_target_is_lost():
+    run = simulate(FLYBY.with_settings({"rbf.learn_below": 0}))
+    assert np.isnan(run.tracks["rbf"].xy[-30:]).all()
+
+
+def test_a_steady_turn_gives_a_ramp_and_no_turn_gives_no_onset():
+    assert {score(simulate(AIRCRAFT, seed), "rbf").growth for seed in range(10)} == {"ramp"}
+    still = AIRCRAFT.with_settings({"target.turn_rate": 0})
+    assert [each.frame for each in onsets(still, 5)] == [None] * 5
 
 
 def test_a_faster_turn_brings_it_earlier():

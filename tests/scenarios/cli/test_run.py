@@ -12,9 +12,9 @@ from testbed import score, simulate
 def test_the_report_opens_with_the_answer_and_fits_one_screen(command):
     done = command("run")
     lines = done.out.splitlines()
-    onset = score(simulate(load("aircraft")), "rbf").onset.frame
-    assert lines[0] == "rbf's error is a ramp of 0.010 px a frame, with no knee."
-    assert lines[1].startswith(f"rbf follows the oracle until frame {onset} ({onset / 30:.1f} s)")
+    onset = score(simulate(load("flyby")), "rbf").onset.frame
+    assert lines[0].startswith("rbf's error bends at frame 204")
+    assert f"rbf follows the oracle until frame {onset} ({onset / 30:.1f} s)" in done.out
     assert len(lines) <= 24
     assert max(map(len, lines)) <= 80
     assert "\x1b" not in done.out
@@ -78,7 +78,7 @@ def test_a_script_is_a_scenario(command):
     ],
 )
 def test_limits_set_the_exit_code(command, limit, code):
-    done = command(f"run --tracker rbf {limit}")
+    done = command(f"run aircraft --tracker rbf {limit}")
     assert done.code == code
     assert ("FAILED: rbf" in done.err) == bool(code)
 

@@ -139,4 +139,4 @@ def test_a_solid_is_taken_out_with_the_settings_that_need_it():
     solid = {"target.model": "fighter", "target.tumble_rate": 200, "clock.frames": 20}
     causes = {e.cause: e for e in explain(STILL.with_settings(solid)).trackers["rbf"].causes}
     assert causes["tumbling"].cures
-    assert causes["its depth"].cures
+    assert causes["the target's depth"].cures

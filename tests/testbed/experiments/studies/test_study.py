@@ -221,8 +221,8 @@ def test_cells_in_which_every_run_failed_have_no_curve(monkeypatch):
 
 
 def test_the_report_has_a_table_curves_and_a_heat_map(command):
-    line = "study --vary target.turn_rate=0,20 --vary camera.noise=1,3 --set clock.frames=40"
-    done = command(f"{line} --seeds 3 --jobs 1")
+    line = "study aircraft --vary target.turn_rate=0,20 --vary camera.noise=1,3"
+    done = command(f"{line} --set clock.frames=40 --seeds 3 --jobs 1")
     assert done.out.startswith("rbf diverges in 6 of 12 runs")
     assert all(
         part in done.out for part in ("not reached", "no onset yet", "████ 100%", "rbf - anchored")

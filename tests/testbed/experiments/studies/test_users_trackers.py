@@ -89,7 +89,7 @@ def test_a_search_of_whole_numbers_is_reused_until_the_weights_change(adaptive, 
 
 
 def test_a_setting_that_takes_no_fractions_is_offered_none(command):
-    line = "study --tracker rbf --set target.turn_rate=9 --seeds 1 --jobs 1"
+    line = "study aircraft --tracker rbf --set target.turn_rate=9 --seeds 1 --jobs 1"
     assert "Only whole numbers were tried.\n" in command(f"{line} --break clock.frames=20,80").out
 
 
@@ -119,7 +119,7 @@ def test_a_class_with_no_file_is_in_the_digest_and_has_no_replay():
     "edit", [("capped", "999"), ("mean", "nan"), ("std", "0.1"), ("tracker", "x")]
 )
 def test_an_edited_row_is_named(command, edit):
-    line = "study --set clock.frames=20 --seeds 1 --jobs 1 --out r.csv"
+    line = "study aircraft --set clock.frames=20 --seeds 1 --jobs 1 --out r.csv"
     command(line)
     whole, found = Path("r.csv").read_text(), rows("r.csv")
     found[1].update([edit])
