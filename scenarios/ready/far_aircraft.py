@@ -17,7 +17,7 @@ def family(env: Environment, world: World) -> Process:
         },
         plus={
             "target.yaw": (-90, 90),
-            "target.contrast": (-0.2, 0.2),
+            "target.contrast": (-0.45, 0.05),
             "background.sun_azimuth": (-180, 180),
             "background.gradient": (-30, 30),
         },
@@ -33,9 +33,9 @@ def family(env: Environment, world: World) -> Process:
         world,
         1.5,
         times={"target.contrast": (0.7, 1.25), "target.speed": (0.6, 1.5)},
-        plus={"target.heading": (-10, 10)},
+        plus={"target.heading": (-15, 15)},
     )
-    yield from jolts(env, world, shake=1.6)
+    yield from jolts(env, world, shake=2.4)
 
 
 scenario = Scenario(

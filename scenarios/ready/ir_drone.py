@@ -21,17 +21,17 @@ def family(env: Environment, world: World) -> Process:
         env,
         world,
         1.2,
-        times={"target.contrast": (0.75, 1.3), "target.speed": (0.3, 2.6)},
-        plus={"target.yaw": (-35, 35), "target.roll": (-15, 15), "target.heading": (-15, 15)},
+        times={"target.contrast": (0.85, 1.15), "target.speed": (0.3, 2.6)},
+        plus={"target.yaw": (-35, 35), "target.roll": (-25, 25), "target.heading": (-25, 25)},
     )
     yield from jolts(env, world, shake=0.4)
 
 
 scenario = Scenario(
     target=Target(
-        model="quadcopter", tag="centre", size=12, contrast=0.58, speed=18, roam=50, y=-40
+        model="quadcopter", tag="centre", size=12, contrast=0.61, speed=16, roam=50, y=-40
     ),
     background=Background(scenery="trees", sky=150, clouds=2, gradient=-150, horizon=1.15, pan=0),
-    camera=infrared_camera(fixed_pattern=0.3),
+    camera=infrared_camera(fixed_pattern=0.45),
     script=family,
 )
