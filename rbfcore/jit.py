@@ -8,6 +8,7 @@ from typing import Any
 
 from numba import njit
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime import rtsys
 
 
 def _checksum(data: bytes) -> bytes:
@@ -33,8 +34,11 @@ class _OptionalCache(FunctionCache):
         self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
 
     def load_overload(self, signature: object, context: object) -> object:
+        # Numba's own first loads its whole compiler and SciPy's BLAS, a quarter of a short command.
+        # Machine code needs only the runtime, unless it hashes text, which no kernel may do.
+        rtsys.initialize(context)
         with suppress(Exception):  # a damaged index raises anything at all
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         with suppress(OSError):
             self.flush()
         return None

@@ -13,8 +13,8 @@ from matplotlib.ticker import PercentFormatter
 
 from reports.display import colours, label
 from reports.figures.style import FAINT, INK
+from reports.study_trends import knee_rows
 from reports.study_words import cell_label, cells_with_curves, evenly, study_subtitle
-from reports.trend_words import knee_rows
 from testbed.experiments.studies import Study
 from testbed.experiments.studies.results import Event
 from testbed.parts.text import setting_text

@@ -4,9 +4,9 @@ from typing import Any
 
 from reports.figures.study import study_figure
 from reports.page.parts import changed_settings, figure_address, table_cells
+from reports.study_trends import study_trends
 from reports.study_words import breaking_verdicts, study_subtitle, study_verdicts
 from reports.terminal.study import study_tables
-from reports.trend_words import study_trends
 from testbed.experiments.studies import BreakingPoints, Study
 
 

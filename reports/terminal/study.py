@@ -7,6 +7,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from reports.study_trends import KNEE_HEADINGS, knee_rows, study_trends
 from reports.study_words import (
     breaking_verdicts,
     cell_label,
@@ -19,7 +20,6 @@ from reports.study_words import (
 )
 from reports.terminal.plot import Strip
 from reports.terminal.screen import COLOURS, plain, table
-from reports.trend_words import KNEE_HEADINGS, knee_rows, study_trends
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.experiments.studies.results import Cell, Event
 from testbed.parts.text import setting_text

@@ -50,6 +50,7 @@ def launch() -> int:
     except KeyboardInterrupt:
         return INTERRUPTED
     gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], 100)  # or later imports set off a full collection
     gc.enable()
     with private_output():
         return main()

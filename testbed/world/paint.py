@@ -309,7 +309,9 @@ def paint_sprite(
     """
     streak = streak_weights(pose[6], pose[7])
     pad_x, pad_y = lens.size // 2 + streak.shape[1] // 2, lens.size // 2 + streak.shape[0] // 2
-    reach = max(pad_x, pad_y) + np.sum(ripple[:, 0, :, 0]) + 1
+    reach = max(pad_x, pad_y) + 1.0
+    for amplitude in ripple[:, 0, :, 0].flat:  # a kernel with np.sum imports SciPy as it loads
+        reach += amplitude
     extents = _band_extents(outline, pose, reach, left, top, canvas.shape[1], canvas.shape[0])
     channels = texels.shape[2]
     for band in range(len(extents)):

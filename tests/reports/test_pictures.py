@@ -75,10 +75,10 @@ def test_thinning_a_long_series_keeps_its_spikes_and_gaps():
     assert np.isnan(kept).any()
 
 
-def test_a_plain_run_loads_no_library_for_pictures():
+def test_a_plain_run_loads_no_library_for_pictures_or_studies():
     script = (
         "import sys; from scenarios.cli import main; main(['run', '--set', 'clock.frames=3']); "
-        "sys.exit(' '.join({'matplotlib', 'jinja2', 'av'} & set(sys.modules)) or 0)"
+        "sys.exit(' '.join({'matplotlib', 'jinja2', 'av', 'loky'} & set(sys.modules)) or 0)"
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

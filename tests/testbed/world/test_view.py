@@ -1,7 +1,7 @@
 import subprocess
 import sys
 import tracemalloc
-import zlib
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,19 +45,15 @@ def test_any_window_equals_the_same_crop_of_the_whole(busy, which, windows):
 
 
 @pytest.mark.parametrize(
-    ("name", "checksum"),
-    [
-        ("aircraft", 2057928366),
-        ("blob", 74802763),
-        ("clutter", 330419801),
-        ("decoy", 3719663537),
-        ("motion-blur", 1940493247),
-        ("shimmer", 774316669),
-        ("occlusion", 2003740760),
-    ],
+    "name", ["aircraft", "blob", "clutter", "decoy", "motion-blur", "shimmer", "occlusion"]
 )
-def test_flat_scenes_have_the_frames_of_the_last_release(name, checksum):
-    assert zlib.crc32(next(open_scene(load(name), 3).pick([130])).image[:, :].copy()) == checksum
+def test_flat_scenes_have_the_frames_of_the_last_release(name):
+    """The file has the sums of each column and row of this frame, as 0.1.0 draws it."""
+    frame = next(open_scene(load(name), 3).pick([130])).image[:, :].astype(int)
+    with np.load(Path(__file__).with_name("release_sums.npz")) as sums:
+        gaps = np.r_[frame.sum(axis=0), frame.sum(axis=1)] - sums[name]
+    # Two pixels may be a level off, as NumPy rounds otherwise where it has AVX-512.
+    assert np.abs(gaps).sum() <= 4
 
 
 @pytest.mark.parametrize(
