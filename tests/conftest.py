@@ -1,4 +1,5 @@
 import csv
+import gc
 import io
 import os
 import shlex
@@ -12,6 +13,9 @@ from hypothesis import settings
 
 # The tests start many processes, each of which would compile every library again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# In each of them, OpenBLAS's idle threads would spin on the cores that other tests need.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+gc.set_threshold(*gc.get_threshold()[:2], 100)  # a full collection looks through every library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")

@@ -33,6 +33,7 @@ LESS_WORK = {
 @pytest.fixture
 def shell(command, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")  # they double a small test's time
     monkeypatch.setattr("scenarios.bench.speed._ROUNDS", 1)
 
     def run(line, in_full):

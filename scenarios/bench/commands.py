@@ -146,7 +146,7 @@ def _from_the_shell() -> Sheet:
         "run minute.mp4 --reference minute.csv",
         "convert minute.csv",
         "score track.csv --point p0 --reference minute.csv",
-        "paper",
+        "paper aircraft",
     ]
     kernel = "import numpy as n, rbfcore as r; r.RbfTracker().start(n.eye(64) * 99, (32, 32))"
     works = {"Python, loading one Numba kernel": _python("-c", kernel)}

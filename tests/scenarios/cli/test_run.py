@@ -130,7 +130,7 @@ def test_bad_input_gets_one_line_that_names_the_cause(command, line, cause):
 @pytest.mark.parametrize(
     ("rows", "options", "expected"),
     [
-        ("0,{x},{y}\n30,1,1", "", "runs to frame 30, past the end"),
+        ("0,{x},{y}\n10,1,1", "", "runs to frame 10, past the end"),
         ("0,900,20", "", "outside the 640×480 picture"),
         ("0,20,20\n5,20,20", "", "featureless"),
         ("0,,\n1,,", "", "no position"),
@@ -139,7 +139,7 @@ def test_bad_input_gets_one_line_that_names_the_cause(command, line, cause):
     ],
 )
 def test_a_reference_that_cannot_be_used_says_why(command, rows, options, expected):
-    command("export plain --out clip.mp4 --set clock.frames=30 --set target.speed=0")
+    command("export plain --out clip.mp4 --set clock.frames=10 --set target.speed=0")
     x, y = Path("clip.reference.csv").read_text().splitlines()[1].split(",")[1:]
     Path("marks.csv").write_text("frame,x,y\n" + rows.format(x=x, y=y))
     done = command(f"run clip.mp4 --reference marks.csv {options}")

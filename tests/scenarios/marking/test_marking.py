@@ -22,7 +22,7 @@ def wait_for(condition):
     deadline = time.monotonic() + PATIENCE
     while not (result := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.05)
+        time.sleep(0.1)
     return result
 
 
@@ -45,7 +45,7 @@ class Desk:
         return talk.decode()
 
     def screen(self):
-        return np.asarray(ImageGrab.grab(xdisplay=self.display), dtype=int)
+        return np.asarray(ImageGrab.grab(xdisplay=self.display))
 
     def do(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self.environment, check=True)
@@ -59,13 +59,15 @@ class Desk:
 
     def shows_a_ring_at(self, point):
         x, y = self.on_screen(point)
-        near = self.screen()[y - 12 : y + 12, x - 12 : x + 12]
+        near = self.screen()[y - 12 : y + 12, x - 12 : x + 12].astype(int)
         ring = np.argwhere(near[..., 2] - near[..., 0] > 100)
         return len(ring) > 20 and np.abs(ring.mean(axis=0) - 11.5).max() < 2.5
 
     def _find_the_picture(self):
         assert self.process.poll() is None, self.process.stderr.read()
-        sky = (np.abs(self.screen()[:, :900] - SKY) <= 1).all(axis=2)
+        levels = self.screen()[:, :900]
+        red, green, blue = ((levels >= SKY - 1) & (levels <= SKY + 1)).transpose(2, 0, 1)
+        sky = red & green & blue
         columns, rows = (np.flatnonzero(sky.sum(axis) > 300) for axis in (0, 1))
         if len(columns) and len(rows):
             return np.array([columns[0], rows[0]]) - 1, np.array(

@@ -9,6 +9,7 @@ import pytest
 from rbfcore import InputError, RbfTracker
 from scenarios.testing import UPDATE_VARIABLE, assert_baseline, assert_tracks
 from testbed import Camera, Clock, Scenario, Target, score, simulate
+from testbed.trackers import isolation
 
 STILL = Scenario(
     target=Target(speed=0), camera=Camera(width=320, height=240), clock=Clock(frames=130)
@@ -71,20 +72,25 @@ def test_it_gets_real_arrays_and_cannot_harm_the_others(base):
     assert np.array_equal(harmed.tracks["oracle"].xy, alone.tracks["oracle"].xy)
 
 
-@pytest.mark.parametrize(
-    "update",
-    [
-        "raise ValueError('two\\nlines')", "raise SystemExit", "image[0, 0] = 1", "return 5",
-        "return 'xy'", "return (1,)", "return (np.nan, 2)", "return (1e200, 2)", "return {}",
-        "return image", "return (1j, 2)", "return (None, None)", "return (False, (1, 2, 3, 4))",
-    ],
-)  # fmt: skip
-def test_a_failure_names_the_tracker_and_the_frame(command, update):
-    write_tracker(update)
-    done = command("run --tracker mine.py:Mine --set clock.frames=12")
-    assert (done.code, done.err.count("\n")) == (2, 1)
-    assert "tracker Mine" in done.err
-    assert "at frame 7" in done.err
+FAULTS = [
+    "raise ValueError('two\\nlines')", "raise SystemExit", "image[0, 0] = 1", "return 5",
+    "return 'xy'", "return (1,)", "return (np.nan, 2)", "return (1e200, 2)", "return {}",
+    "return image", "return (1j, 2)", "return (None, None)", "return (False, (1, 2, 3, 4))",
+]  # fmt: skip
+
+
+def test_a_failure_names_the_tracker_and_the_frame(command, monkeypatch):
+    cases = (f"if open('fault').read() == '{n}': {fault}" for n, fault in enumerate(FAULTS))
+    write_tracker("\n            ".join(cases))
+    with monkeypatch.context() as patch:
+        patch.setattr(isolation, "close_hosts", lambda: None)  # so one process serves them all
+        for n, fault in enumerate(FAULTS):
+            Path("fault").write_text(str(n))
+            done = command("run --tracker mine.py:Mine --set clock.frames=12")
+            assert (done.code, done.err.count("\n")) == (2, 1), fault
+            assert "tracker Mine" in done.err, fault
+            assert "at frame 7" in done.err, fault
+    isolation.close_hosts()
 
 
 @pytest.mark.parametrize(
