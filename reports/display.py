@@ -9,7 +9,6 @@ import numpy as np
 from rbfcore.levels import Levels
 from rbfcore.tracker import Image
 from rbfcore.window import read_window
-from reports.words import printable
 from testbed.measures.error import ERROR_CAP, errors, score
 from testbed.model.run import Run
 from testbed.model.source import Frame, Source
@@ -21,12 +20,6 @@ CLOSE_UP = 37  # pixels a side; odd, so that one pixel is its centre
 
 def colours(names: Iterable[str]) -> dict[str, str]:
     return dict(zip(names, cycle(PALETTE)))
-
-
-def label(text: object, most: int = 40) -> str:
-    """A user's text, printable and short enough to stand in a picture."""
-    whole = printable(text)
-    return whole if len(whole) <= most else f"{whole[: most // 2]}…{whole[1 - most // 2 :]}"
 
 
 def levels_through(source: Source, frames: np.ndarray) -> Levels:

@@ -10,17 +10,8 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from rbfcore.errors import InputError
-from reports.display import (
-    CLOSE_UP,
-    CloseUp,
-    close_ups,
-    colours,
-    label,
-    levels_through,
-    positions,
-    shown,
-)
-from reports.words import pixels
+from reports.display import CLOSE_UP, CloseUp, close_ups, colours, levels_through, positions, shown
+from reports.words import label, pixels
 from testbed.engine.frames import Progress, counted
 from testbed.engine.reopen import require_footage
 from testbed.io.video import encode

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from reports.influence_words import influence_sentences
 from reports.words import count, pixels
 from testbed.experiments.studies import BreakingPoints, Study
-from testbed.experiments.studies.results import Cell, Comparison, Summary
+from testbed.experiments.studies.results import Cell, Summary
 from testbed.experiments.studies.rows import Row
 from testbed.measures.statistics import Interval, Survival
 from testbed.parts.text import setting_text
@@ -60,15 +61,6 @@ def summary_row(summary: Summary) -> list[str]:
     return [with_interval(summary.error), diverged + failed, median_onset(summary.survival)]
 
 
-def comparison_row(pair: Comparison) -> list[str]:
-    return [
-        f"{pair.first} - {pair.second}",
-        with_interval(pair.difference),
-        f"{pair.first_earlier} : {pair.second_earlier}",
-        "<0.001" if pair.p < 0.001 else f"{pair.p:.3f}",
-    ]
-
-
 def study_subtitle(study: Study) -> str:
     cells = f"{count(len(study.cells), 'cell')} × " if study.keys else ""
     seeds = count(study.seeds, "seed")
@@ -77,7 +69,12 @@ def study_subtitle(study: Study) -> str:
 
 
 def study_verdicts(study: Study) -> list[str]:
-    return [*(_verdict(study, tracker) for tracker in study.contestants), *_caveats(study)]
+    """Which settings matter comes first."""
+    matters = [line for name in study.contestants for line in influence_sentences(study, name)]
+    if len(study.cells) > 1 and not matters:
+        few = f"With {count(study.seeds, 'seed')}"
+        matters = [f"{few}, no clear difference comes of {' or '.join(study.keys)}."]
+    return [*matters, *(_verdict(study, name) for name in study.contestants), *_caveats(study)]
 
 
 def breaking_verdicts(found: BreakingPoints) -> list[str]:
@@ -136,10 +133,13 @@ def _verdict(study: Study, tracker: str) -> str:
     verb = "drifts" if study.drift else "diverges"
     sentence = f"{tracker} {verb} in {diverged or 'none'} of {count(len(known), 'run')}"
     medians = [study.summary(cell, tracker).survival.median for cell in study.cells]
-    reached = sorted({median for median in medians if median is not None})
-    if len(reached) > 1:
-        return f"{sentence}; the median onset runs from frame {reached[0]} to {reached[-1]}."
-    return f"{sentence}; the median onset is frame {reached[0]}." if reached else f"{sentence}."
+    if not (reached := sorted(median for median in medians if median is not None)):
+        return f"{sentence}."
+    span = f"runs from frame {reached[0]} to" if reached[0] < reached[-1] else "is frame"
+    sentence += f"; the median onset {span} {reached[-1]}"
+    if len(reached) < len(medians):
+        sentence += f" in {len(reached)} of {len(medians)} cells, and is not reached in the rest"
+    return f"{sentence}."
 
 
 def breaking_verdict(found: BreakingPoints, tracker: str) -> str:

@@ -13,6 +13,7 @@ from testbed.experiments.explain import Explanation, Replay
 from testbed.experiments.findings import Evidence, Findings
 from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
+from testbed.experiments.studies.influence import influences
 from testbed.experiments.studies.results import Summary
 from testbed.measures.error import Score, oracle_failure, scores
 from testbed.measures.judging import judged_by_drift
@@ -71,6 +72,7 @@ def study_summary(study: Study) -> dict[str, Any]:
         "oracle_drifts": any(cell.oracle_drifts for cell in study.cells),
         "missing_rows": study.missing,
         "file": study.file,
+        "influences": {n: list(map(vars, influences(study, n))) for n in study.contestants},
         "cells": cells,
         "failures": [
             {"settings": cell.values, "seed": r.seed, "tracker": r.tracker, "failure": r.failure}

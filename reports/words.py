@@ -10,6 +10,7 @@ from testbed.measures.judging import judged_by_drift
 from testbed.measures.onset import Onset
 from testbed.model.event_words import event_noun
 from testbed.model.run import Run
+from testbed.model.timeline import DRIFT
 from testbed.trackers.registry import ORACLE, without_oracle
 
 _ROUND, _LOOK_AHEAD = 50, 20  # the verdict quotes the error at a round frame well after the onset
@@ -20,10 +21,25 @@ def printable(text: object) -> str:
     return "".join(c if c.isprintable() else " " for c in str(text))
 
 
+def label(text: object, most: int = 40) -> str:
+    """A user's text, printable and short enough to stand in a picture."""
+    whole = printable(text)
+    return whole if len(whole) <= most else f"{whole[: most // 2]}…{whole[1 - most // 2 :]}"
+
+
+def seconds(time: float) -> str:
+    """With at least two digits that count, such as "6.8 s" or "0.00060 s"."""
+    return f"{time:.{max(1 - math.floor(math.log10(abs(time) or 1)), 1)}f} s"
+
+
+def milliseconds(time: float) -> str:
+    return seconds(1000 * time).removesuffix(" s")
+
+
 def pixels(value: float | None) -> str:
     if value is None or np.isnan(value):
         return "-"
-    return f"{value:.2f}" if abs(value) < 10 else f"{value:.1f}"
+    return f"{value:z.2f}" if abs(value) < 10 else f"{value:.1f}"
 
 
 def count(number: int, noun: str) -> str:
@@ -39,7 +55,7 @@ def onset_text(onset: Onset) -> str:
 def moment(run: Run, frame: int) -> str:
     """Such as "frame 204 (6.8 s)"."""
     time = run.times[np.searchsorted(run.frames, frame)]
-    return f"frame {frame} ({time:.{1 if time >= 1 else 2}f} s)" if run.timed else f"frame {frame}"
+    return f"frame {frame} ({seconds(time)})" if run.timed else f"frame {frame}"
 
 
 def subtitle(run: Run) -> str:
@@ -65,7 +81,10 @@ def verdict(run: Run, name: str, score: Score) -> str:
     against_oracle = not judged_by_drift(run, name)
     onset = score.onset if against_oracle else score.drift_onset
     point = run.scenario.recording and run.scenario.recording.point
-    leader = "the oracle" if against_oracle else point or "the tag"
+    held = onset.frame is None and score.drift_onset.frame is None
+    # To have followed an oracle that failed would be no praise.
+    led = against_oracle and not (held and oracle_failure(run) is not None)
+    leader = "the oracle" if led else point or "the tag"
     if onset.frame is not None and onset.frame == score.left_view:
         return f"{name} lets the tag leave the picture at {_onset_moment(run, onset.frame)}."
     if onset.frame is not None:
@@ -93,11 +112,14 @@ def verdicts(run: Run, scores: dict[str, Score]) -> list[str]:
     sentences = [verdict(run, name, scores[name]) for name in names]
     if ORACLE not in scores or names == [ORACLE]:
         return sentences
+    lost = f" and is lost in {count(scores[ORACLE].lost, 'frame')}" * bool(scores[ORACLE].lost)
     if judged_by_drift(run, names[0]):
-        drift = f"The oracle itself drifts at frame {scores[ORACLE].drift_onset.frame}"
+        drift = f"The oracle itself drifts at frame {scores[ORACLE].drift_onset.frame}{lost}"
         sentences.append(f"{drift}, so the verdict rests on the drift onset.")
     elif (failed := oracle_failure(run)) is not None:
-        sentences.append(f"The oracle itself fails at frame {failed}, so read the drift onset too.")
+        sentences.append(
+            f"The oracle itself fails at frame {failed}{lost}, so read the drift onset too."
+        )
     return sentences
 
 
@@ -107,7 +129,7 @@ def _onset_moment(run: Run, frame: int) -> str:
         return moment(run, frame)
     event = run.events[index]
     since = run.times[np.searchsorted(run.frames, frame)] - event.time
-    when = f"{since:.{1 if since >= 0.1 else 2}f} s after" if since >= 0.005 else "right at"
+    when = f"{seconds(since)} after" if since > DRIFT else "right at"
     return f"{moment(run, frame)}, {when} the {printable(event_noun(event))}"
 
 

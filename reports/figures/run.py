@@ -9,11 +9,11 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from reports.display import colours, in_shown_picture, label
+from reports.display import colours, in_shown_picture
 from reports.events import MOST_NAMED, placed_events
 from reports.figures.style import ALARM, FAINT, INK, spaced, thinned
 from reports.tracks import reviews
-from reports.words import subtitle
+from reports.words import label, subtitle
 from testbed.measures.error import ERROR_CAP, divergence, errors, scores
 from testbed.measures.pointing import pointing
 from testbed.model.event_words import event_noun

@@ -1,8 +1,9 @@
-"""A study as plots: survival curves, the error in each cell, and heat maps."""
+"""A study as plots: curves over one setting or heat maps over two, and survival curves."""
 
 import math
 from collections.abc import Callable
 from functools import partial
+from itertools import cycle
 
 import matplotlib
 import numpy as np
@@ -11,29 +12,38 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from reports.display import colours, label
-from reports.figures.style import FAINT, INK
+from reports.display import colours
+from reports.figures.style import DASHES, FAINT, INK, MARKERS, NARROW, is_narrow, key_below
 from reports.study_trends import knee_rows
 from reports.study_words import cell_label, cells_with_curves, evenly, study_subtitle
+from reports.sweeps import ERROR, Axis, Measure, axis_of, figures, median_onset, share_diverged
+from reports.words import label
 from testbed.experiments.studies import Study
 from testbed.experiments.studies.results import Event
-from testbed.parts.text import setting_text
 
 _MOST_CURVES, _MOST_TICKS, _ACROSS = 8, 12, 3
 _ROW_HEIGHT = 3.1  # inches
+_ON_DARK, _ON_LIGHT = "#fefefe", "#111111"  # text on a heat map's shades, whatever the paper
 
 Drawing = Callable[[FigureBase, Study], None]
 
 
-def study_figure(study: Study, titled: bool = True) -> Figure:
-    panel_rows = math.ceil(len(study.contestants) / _ACROSS)
-    parts: list[tuple[Drawing, int]] = [(_draw_survival, panel_rows), (_draw_errors, 1)]
+def study_figure(study: Study, titled: bool = True, width: float = 10) -> Figure:
+    """`width` is in inches. In a narrow figure, the panels stand one above another."""
+    across = 1 if width < NARROW else _ACROSS
+    a_tracker = math.ceil(len(study.contestants) / across)
+    parts: list[tuple[Drawing, int]] = [(_draw_errors, 1)]
+    if len(study.keys) == 1 and len(study.cells) > 1:
+        parts = [(_draw_curves, math.ceil(3 / across))]
+    elif len(study.keys) == 2:
+        measures = share_diverged(study), ERROR
+        parts = [(partial(_draw_heat_maps, measure=each), a_tracker) for each in measures]
+    parts.append((_draw_survival, a_tracker))
     if any(knee_rows(study)):
-        parts.insert(1, (partial(_draw_survival, event="knee"), panel_rows))
-    if len(study.keys) == 2:
-        parts.append((_draw_heat_maps, panel_rows))
+        parts.append((partial(_draw_survival, event="knee"), a_tracker))
     heights = [height for _, height in parts]
-    figure = Figure(figsize=(10, _ROW_HEIGHT * sum(heights)), layout="constrained")
+    height = _ROW_HEIGHT * (0.8 if across == 1 else 1) * sum(heights)
+    figure = Figure(figsize=(width, height), layout="constrained")
     if titled:
         figure.suptitle(label(study_subtitle(study), 110), x=0.008, ha="left", color=INK, size=10)
     grid = figure.add_gridspec(len(parts), height_ratios=heights, hspace=0.04)
@@ -42,30 +52,31 @@ def study_figure(study: Study, titled: bool = True) -> Figure:
     return figure
 
 
+def _grid(figure: FigureBase, panels: int) -> list[Axes]:
+    across = 1 if is_narrow(figure) else min(panels, _ACROSS)
+    down = math.ceil(panels / across)
+    return [figure.add_subplot(down, across, place + 1) for place in range(panels)]
+
+
 def _panels(figure: FigureBase, study: Study) -> dict[str, Axes]:
     """One for each tracker but the oracle."""
-    across = min(len(study.contestants), _ACROSS)
-    down = math.ceil(len(study.contestants) / across)
-    return {
-        name: figure.add_subplot(down, across, place)
-        for place, name in enumerate(study.contestants, 1)
-    }
+    return dict(zip(study.contestants, _grid(figure, len(study.contestants)), strict=True))
 
 
 def _draw_survival(figure: FigureBase, study: Study, event: Event = "onset") -> None:
     cells = cells_with_curves(study, study.contestants, _MOST_CURVES)
-    shades = matplotlib.colormaps["viridis"](np.linspace(0, 0.88, len(cells)))
+    shades = matplotlib.colormaps["viridis"](np.linspace(0.2, 0.85, len(cells)))
     curves = {
         name: [study.summary(c, name).curve(event) for c in cells] for name in study.contestants
     }
     last = max((c.frames.max(initial=1) for each in curves.values() for c in each), default=1)
     for name, axes in _panels(figure, study).items():
-        for curve, shade in zip(curves[name], shades, strict=True):
+        for curve, shade, dashes in zip(curves[name], shades, cycle(DASHES)):
             if not len(curve.frames):
                 continue
             colour = shade if study.keys else colours(study.trackers)[name]
             steps = np.r_[0, curve.frames], np.r_[1, curve.share]
-            axes.step(*steps, where="post", color=colour, linewidth=1.5)
+            axes.step(*steps, where="post", color=colour, linewidth=1.5, linestyle=dashes)
             if curve.median is not None:
                 axes.plot(curve.median, 0.5, "o", color=colour, markersize=4)
         axes.axhline(0.5, color=FAINT, linestyle="--", linewidth=0.8)
@@ -73,51 +84,99 @@ def _draw_survival(figure: FigureBase, study: Study, event: Event = "onset") -> 
         axes.set(title=title, xlabel="frame", xlim=(0, last), ylim=(-0.03, 1.03))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     if study.keys and cells:
-        lines = [Line2D([], [], color=shade, linewidth=1.5) for shade in shades]
+        lines = [
+            Line2D([], [], color=c, lw=1.5, ls=dashes) for c, dashes in zip(shades, cycle(DASHES))
+        ]
         some = [f"({len(cells)} of {len(study.cells)} cells)"] * (len(cells) < len(study.cells))
         names = [label(cell_label(cell), 28) for cell in cells]
-        figure.legend(lines, names, title="\n".join(study.keys + some), loc="outside right upper")
+        key_below(figure, lines, names, "\n".join([label(", ".join(study.keys), 44), *some]))
 
 
 def _draw_errors(figure: FigureBase, study: Study) -> None:
     axes, palette = figure.subplots(), colours(study.trackers)
-    width = 0.8 / len(palette)
-    bars = []
-    for lane, (name, colour) in enumerate(palette.items()):
+    for lane, name in enumerate(palette):
         found = [study.summary(cell, name).error or (None,) * 3 for cell in study.cells]
-        value, low, high = np.array(found, dtype=float).T
-        places = np.arange(len(value)) + (lane - (len(palette) - 1) / 2) * width
-        bars.append(axes.bar(places, value, width * 0.9, color=colour)[0])
-        axes.vlines(places, low, high, color=INK, linewidth=1)
+        _points(axes, np.array(found, dtype=float).T, lane, study)
     ticks = evenly(len(study.cells), _MOST_TICKS) if study.keys else []
     axes.set_xticks(ticks, [label(cell_label(study.cells[tick]), 14) for tick in ticks])
     axes.set(title="Capped error, with 95% intervals", xlabel=", ".join(study.keys), ylabel="px")
+    axes.set(xlim=(-0.5, len(study.cells) - 0.5), ylim=(0, None))
+    _key(figure, study)
+
+
+def _draw_curves(figure: FigureBase, study: Study) -> None:
+    axis = axis_of(study, study.keys[0])
+    measures = [ERROR, share_diverged(study), median_onset(study)]
+    found = {m: [figures(study, name, m) for name in study.contestants] for m in measures}
+    found[ERROR] = [figures(study, name, ERROR) for name in study.trackers]
+    measures = [m for m in measures if m is ERROR or not np.isnan(found[m]).all()]
+    for axes, measure in zip(_grid(figure, len(measures)), measures, strict=True):
+        for lane, (value, low, high) in enumerate(found[measure]):
+            colour = colours(study.trackers)[study.trackers[lane]]
+            if axis.ordered:
+                marker = MARKERS[lane % len(MARKERS)]
+                axes.plot(axis.places, value, color=colour, marker=marker, ms=4, clip_on=False)
+                axes.fill_between(axis.places, low, high, color=colour, alpha=0.18, linewidth=0)
+                axes.vlines(axis.places, low, high, color=colour, alpha=0.3, linewidth=1)
+            else:
+                _points(axes, found[measure][lane], lane, study)
+        ticks = _apart(axis)
+        axes.set_xticks(axis.places[ticks], [label(axis.labels[tick], 12) for tick in ticks])
+        axes.tick_params("x", labelrotation=0 if axis.ordered else 30)
+        title = f"{measure.name.capitalize()}, with 95% {'bands' if axis.ordered else 'intervals'}"
+        axes.set(title=title, xlabel=label(axis.title), ylabel=measure.unit)
+        axes.set_ylim(0, 103 if measure.unit == "%" else None)
+    _key(figure, study)
+
+
+def _apart(axis: Axis) -> list[int]:
+    """The values whose labels have room."""
+    ticks, least = [0], np.ptp(axis.places) / 8
+    for tick, place in enumerate(axis.places):
+        if tick and place - axis.places[ticks[-1]] >= least:
+            ticks.append(tick)
+    return ticks
+
+
+def _points(axes: Axes, found: np.ndarray, lane: int, study: Study) -> None:
+    """One tracker's values with their intervals, side by side with the others'."""
+    (value, low, high), lanes = found, len(study.trackers)
+    colour = colours(study.trackers)[study.trackers[lane]]
+    places = np.arange(len(value)) + (lane - (lanes - 1) / 2) * 0.6 / lanes
+    axes.plot(places, value, MARKERS[lane % len(MARKERS)], color=colour, ms=5, clip_on=False)
+    axes.vlines(places, low, high, color=colour, linewidth=1.2)
     axes.grid(False, axis="x")
-    figure.legend(bars, [label(name, 24) for name in palette], loc="outside right upper")
 
 
-def _draw_heat_maps(figure: FigureBase, study: Study) -> None:
-    places = [[setting_text(value) for value in cell.values.values()] for cell in study.cells]
-    rows, columns = (list(dict.fromkeys(values)) for values in zip(*places, strict=True))
+def _key(figure: FigureBase, study: Study) -> None:
+    looks = zip(colours(study.trackers).values(), cycle(MARKERS))
+    lines = [Line2D([], [], color=colour, marker=marker, ms=5) for colour, marker in looks]
+    key_below(figure, lines, [label(name, 24) for name in study.trackers])
+
+
+def _draw_heat_maps(figure: FigureBase, study: Study, measure: Measure) -> None:
+    """All in the same shades."""
+    down, across = (axis_of(study, key) for key in study.keys)
+    found = {name: figures(study, name, measure)[0] for name in study.contestants}
+    top = 100 if measure.unit == "%" else np.nanmax(list(found.values()), initial=0.01)
     panels = _panels(figure, study)
     for name, axes in panels.items():
-        shares = np.full((len(rows), len(columns)), np.nan)
-        for cell, (row, column) in zip(study.cells, places, strict=True):
-            if diverged := study.summary(cell, name).diverged:
-                shares[rows.index(row), columns.index(column)] = diverged.value
+        grid = found[name]
         mesh = axes.pcolormesh(
-            np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5, shares,
-            cmap="OrRd", vmin=0, vmax=1, edgecolors="white", linewidth=1,
+            np.arange(grid.shape[1] + 1) - 0.5, np.arange(grid.shape[0] + 1) - 0.5, grid,
+            cmap="OrRd", vmin=0, vmax=top, edgecolors="face",
         )  # fmt: skip
-        if max(shares.shape) <= 8:
-            for (y, x), share in np.ndenumerate(shares):
-                text = "-" if np.isnan(share) else f"{share:.0%}"
-                axes.text(x, y, text, ha="center", va="center", color="w" if share > 0.6 else INK)
-        for axis, values in ((axes.yaxis, rows), (axes.xaxis, columns)):
-            ticks = evenly(len(values), _MOST_TICKS)
-            axis.set_ticks(ticks, [label(values[tick], 12) for tick in ticks])
-        title = f"{label(name, 20)}: runs that {'drift' if study.drift else 'diverge'}"
-        axes.set(title=title, ylabel=study.keys[0], xlabel=study.keys[1])
+        if max(grid.shape) <= 8:
+            for (y, x), value in np.ndenumerate(grid):
+                ink = INK if np.isnan(value) else _ON_DARK if value > 0.6 * top else _ON_LIGHT
+                axes.text(x, y, measure.text(value), ha="center", va="center", color=ink)
+        for side, axis in ((axes.yaxis, down), (axes.xaxis, across)):
+            ticks = evenly(len(axis.labels), 8)
+            side.set_ticks(ticks, [label(axis.labels[tick], 12) for tick in ticks])
+        axes.tick_params("x", labelrotation=0 if across.ordered else 30)
+        title = f"{label(name, 20)}: {measure.name}"
+        axes.set(title=title, ylabel=label(down.key), xlabel=label(across.key))
         axes.invert_yaxis()
         axes.grid(False)
-    figure.colorbar(mesh, ax=[*panels.values()], format=PercentFormatter(1), aspect=25, pad=0.02)
+    bar = figure.colorbar(mesh, ax=[*panels.values()], label=measure.unit, aspect=25, pad=0.02)
+    bar.ax.grid(False)

@@ -2,14 +2,23 @@
 
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.figure import FigureBase
 
 INK, FAINT, ALARM = "#1c2128", "#8a939e", "#d1242f"
+# So that lines differ by more than colour.
+DASHES: tuple[Any, ...] = (
+    "-", (0, (4, 1.2)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (8, 1.5)), (0, (2, 2)),
+    (0, (4, 1, 1, 1, 1, 1)), (0, (1, 2.5)),
+)  # fmt: skip
+MARKERS = "osD^v<>p"
+NARROW = 5  # inches
 _BINS = 1000  # about as many as a plot is dots wide
 
 _STYLE: dict[Any, Any] = {
@@ -45,6 +54,26 @@ def house_style() -> Iterator[None]:
     with _TURN, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
+
+
+def is_narrow(figure: FigureBase) -> bool:
+    return _inches(figure) < NARROW
+
+
+def key_below(
+    figure: FigureBase, handles: Sequence[Artist], names: Sequence[str], title: str | None = None
+) -> None:
+    """In as many columns as there is room for."""
+    entry = 0.55 + 0.068 * max(map(len, names))  # inches
+    columns = min(max(int(_inches(figure) / entry), 1), len(names))
+    figure.legend(
+        handles, names, title=title, loc="outside lower center", ncols=columns, handlelength=2.2,
+        columnspacing=1.2, handletextpad=0.6,
+    )  # fmt: skip
+
+
+def _inches(figure: FigureBase) -> float:
+    return figure.bbox.width / figure.dpi  # type: ignore[attr-defined]
 
 
 def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

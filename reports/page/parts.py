@@ -6,8 +6,8 @@ from base64 import b64encode
 import numpy as np
 from matplotlib.figure import Figure
 from PIL import Image
-from rich.table import Table
 
+from reports.tables import Table
 from testbed.model.scenario import Scenario
 from testbed.model.settings.recording import Recording
 from testbed.parts.text import setting_text
@@ -26,12 +26,9 @@ def figure_address(figure: Figure) -> str:
 
 
 def table_cells(table: Table) -> list[list[tuple[str, bool]]]:
-    """A terminal table's rows, headings first. A cell is its text, and whether it is a figure."""
-    columns = (
-        [(str(cell), column.justify == "right") for cell in (column.header, *column.cells)]
-        for column in table.columns
-    )
-    return [list(row) for row in zip(*columns, strict=True)]
+    """Its rows, headings first. A cell is its text, and whether it is a figure."""
+    rows = (table.headings, *table.rows)
+    return [[(text, at >= table.labels) for at, text in enumerate(row)] for row in rows]
 
 
 def changed_settings(scenario: Scenario) -> dict[str, str]:

@@ -12,7 +12,7 @@ from reports.display import CLOSE_UP, CloseUp, close_ups, colours, levels_throug
 from reports.events import placed_events
 from reports.figures.run import draw_panels, draw_path
 from reports.page.parts import changed_settings, figure_address, picture_address, table_cells
-from reports.terminal.run import run_tables
+from reports.run_tables import run_tables
 from reports.tracks import advice, reviews, track_verdicts
 from reports.trend_words import trend_sentences
 from reports.words import pixels, subtitle, verdicts

@@ -4,9 +4,9 @@ from typing import Any
 
 from reports.figures.study import study_figure
 from reports.page.parts import changed_settings, figure_address, table_cells
+from reports.study_tables import cells_table, knees_table, pairs_table, pointing_table
 from reports.study_trends import study_trends
 from reports.study_words import breaking_verdicts, study_subtitle, study_verdicts
-from reports.terminal.study import study_tables
 from testbed.experiments.studies import BreakingPoints, Study
 
 
@@ -20,7 +20,11 @@ def study_content(result: Study | BreakingPoints) -> dict[str, Any]:
         "subtitle": study_subtitle(study),
         "verdicts": verdicts,
         "notes": [],
-        "tables": [table_cells(table) for table in study_tables(study)],
+        "tables": [
+            table_cells(t)
+            for f in (cells_table, knees_table, pointing_table, pairs_table)
+            if (t := f(study)).rows
+        ],
         "figure": figure_address(study_figure(study, titled=False)),
         "settings": {key: value for key, value in fixed if key not in study.keys},
     }

@@ -13,12 +13,12 @@ from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
 
 
-def experiment_report(result: Experiment, width: int) -> RenderableType:
+def experiment_report(result: Experiment, width: int, details: bool = False) -> RenderableType:
     match result:
         case Study():
-            return study_report(result, width)
+            return study_report(result, width, details)
         case BreakingPoints():
-            return breaking_report(result)
+            return breaking_report(result, width)
         case Explanation():
             return explanation_report(result)
         case Hunt():

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from rich.console import Group, RenderableType
 
-from reports.terminal.screen import plain, table
+from reports.terminal.screen import plain
+from reports.terminal.table import FittedTable
 from reports.trend_words import trend_sentences
 from reports.words import count, onset_text, pixels, subtitle, verdict
 from testbed.experiments.explain import NOTABLE_EFFECT, Diagnosis, Explanation, Replay
@@ -57,7 +58,7 @@ def _causes(diagnosis: Diagnosis) -> Iterator[RenderableType]:
         for each in (*diagnosis.causes, *pairs)
     ]
     yield ""
-    yield table(["replayed without", onset, "capped error, px", "effect"], rows)
+    yield FittedTable(["replayed without", onset, "capped error, px", "effect"], rows)
 
 
 def _changes(changes: list[Change]) -> Iterator[RenderableType]:
@@ -75,7 +76,7 @@ def _changes(changes: list[Change]) -> Iterator[RenderableType]:
         [each.measure, each.unit, pixels(each.before), pixels(each.around), "◀" * each.notable]
         for each in changes
     )
-    yield table(["measure", "", "before", f"within {REACH} frames", ""], rows, 2)
+    yield FittedTable(["measure", "", "before", f"within {REACH} frames", ""], rows, 2)
 
 
 def _true_births(diagnosis: Diagnosis) -> str:
@@ -124,7 +125,7 @@ def _neurons(found: Lineage, onset: int | None) -> Iterator[RenderableType]:
     start = max((found.first_erroneous or 0) - _MOST_NEURONS // 2, 0)
     shown = found.births[start : start + _MOST_NEURONS]
     yield ""
-    yield table(
+    yield FittedTable(
         ["neuron", "born", "off by, px", "inherited", "votes", "placed by"],
         (_birth_row(birth, found) for birth in shown),
     )

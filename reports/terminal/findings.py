@@ -11,8 +11,9 @@ from rich.padding import Padding
 from rich.text import Text
 
 from reports.study_words import with_interval
-from reports.terminal.plot import Strip
-from reports.terminal.screen import COLOURS, plain, table
+from reports.terminal.plot import Scale, Strip
+from reports.terminal.screen import COLOURS, plain
+from reports.terminal.table import FittedTable
 from testbed.experiments.findings import Chart, Claim, Evidence, Findings
 
 _VERDICT_STYLES = {"reproduced": "green", "not reproduced": "red", "inconclusive": "yellow"}
@@ -30,7 +31,7 @@ def findings_report(findings: Findings, width: int = 80) -> RenderableType:
         parts += _claim(number, claim)
     for sheet in findings.sheets:
         rows = ([_cell(value) for value in row] for row in sheet.rows)
-        parts += ["", plain(sheet.title, "bold"), table(sheet.headings, rows)]
+        parts += ["", plain(sheet.title, "bold"), FittedTable(sheet.headings, rows)]
     for chart in findings.charts:
         parts += _chart(chart, width)
     return Group(*parts)
@@ -52,7 +53,9 @@ def _claim(number: int, claim: Claim) -> Iterator[RenderableType]:
         [each.figure, with_interval(each.measured), _needs(each), _SIGNS[each.holds]]
         for each in claim.evidence
     )
-    yield Padding(table(["", "95% interval", "needs", "holds"], rows), (0, 0, 0, 3), expand=False)
+    yield Padding(
+        FittedTable(["", "95% interval", "needs", "holds"], rows), (0, 0, 0, 3), expand=False
+    )
     if claim.note:
         yield Padding(plain(claim.note, "dim"), (0, 0, 0, 3), expand=False)
 
@@ -67,15 +70,13 @@ def _needs(evidence: Evidence) -> str:
 
 def _chart(chart: Chart, width: int) -> Iterator[RenderableType]:
     """A panel for each curve, all to one scale."""
-    strip = Strip(chart.frames[0], chart.frames[-1], min(width, 120))
-    values = np.array(list(chart.curves.values()))
-    low, high = math.floor(np.nanmin(values, initial=0)), math.ceil(np.nanmax(values, initial=1))
+    scale = Scale.fitting(chart.curves.values(), max(8 // len(chart.curves), 5))
+    strip = Strip(chart.frames[0], chart.frames[-1], width, scale)
     yield ""
     yield plain(chart.title, "bold")
     for (label, curve), colour in zip(chart.curves.items(), cycle(COLOURS)):
         known = ~np.isnan(curve)
         yield plain(label, colour)
-        series = (chart.frames[known], curve[known], colour)
-        yield from strip.panel([series], low, high, 6 // len(values))
-    yield strip.markers([])
+        yield from strip.curve(chart.frames[known], curve[known], colour)
+        yield strip.markers()
     yield strip.axis("frame")

@@ -14,12 +14,13 @@ from reports.hunt_words import (
     tried_text,
 )
 from reports.terminal.run import plots
-from reports.terminal.screen import plain, table
+from reports.terminal.screen import plain
+from reports.terminal.table import FittedTable
 from reports.words import printable
 from testbed.experiments.hunting import Hunt
 from testbed.measures.error import score
 
-_PLOT_ROWS = 4
+_PLOT_ROWS = 5
 
 
 def hunt_report(hunt: Hunt, width: int = 80) -> RenderableType:
@@ -48,7 +49,7 @@ def _command(command: str) -> Text:
 def _coverage(hunt: Hunt) -> Iterator[RenderableType]:
     yield ""
     rows = ([each.axis.key, tried_text(each), f"{each.runs:,}"] for each in hunt.coverage)
-    yield table(["setting", "tried", "runs"], rows, 2)
+    yield FittedTable(["setting", "tried", "runs"], rows, 2)
     yield ""
     if hunt.pairs is not None:
         yield f"Of all pairs of these settings, {hunt.pairs:.0%} were changed in one run."

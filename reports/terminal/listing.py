@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from rich.console import Group, RenderableType
 from rich.text import Text
 
-from reports.terminal.screen import plain, table
+from reports.terminal.screen import plain
+from reports.terminal.table import FittedTable
 from testbed.effects.declarations import Calm
 from testbed.experiments.clips import CLIP, clips_of, left_out
 from testbed.model.scenario import Scenario
@@ -26,9 +27,9 @@ def catalogue_report(
         return [plain(scenario.name, "bold"), Text.assemble(description, (f"\n{settings}", "dim"))]
 
     return Group(
-        table(["scenario", "what it is, and its settings"], (row(*e) for e in scenarios), 2),
+        FittedTable(["scenario", "what it is, and its settings"], (row(*e) for e in scenarios), 2),
         "",
-        table(["study", "what it asks"], ((s.name, text) for s, text in studies), 2),
+        FittedTable(["study", "what it asks"], ((s.name, text) for s, text in studies), 2),
         "",
         f"Trackers: {', '.join(trackers)}",
         "`rbftrack list NAME` shows every setting, and with --tracker that tracker's.",
@@ -53,7 +54,9 @@ def settings_report(scenario: Scenario, trackers: Sequence[str] | None = None) -
     ]
     if clips := clips_of(scenario):
         rows.insert(0, (CLIP, plain("all"), f"one of the folder's clips: {', '.join(clips)}"))
-    return Group(table(["setting", "value", "meaning"], rows, 3), *map(plain, left_out(scenario)))
+    return Group(
+        FittedTable(["setting", "value", "meaning"], rows, 3), *map(plain, left_out(scenario))
+    )
 
 
 def _declared(calm: Calm) -> Text:

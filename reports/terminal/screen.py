@@ -1,16 +1,31 @@
 """The console, and the look that all terminal reports share."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from rich.console import Console, RenderableType
-from rich.table import Table
+from rich.containers import Lines
 from rich.text import Text
 
 from reports.words import printable
 
 COLOURS = ("dark_orange", "deep_sky_blue1", "green3", "orchid", "gold3", "turquoise2")
+_INTERVAL = re.compile(r" \[[^][ ]+, [^][ ]+\]")
+_TIE = "\ue000"  # stands for a space while lines are broken; `printable` lets none through
+
+
+class _Sentence(Text):
+    """Its lines never break between a figure and the end of its interval."""
+
+    def wrap(self, *arguments: Any, **options: Any) -> Lines:
+        tied = self.copy()
+        tied.plain = _INTERVAL.sub(lambda found: found[0].replace(" ", _TIE), self.plain)
+        lines = tied.wrap(*arguments, **options)
+        for line in lines:
+            line.plain = line.plain.replace(_TIE, " ")
+        return lines
 
 
 def console(**options: Any) -> Console:
@@ -20,12 +35,12 @@ def console(**options: Any) -> Console:
 
 def plain(text: object, style: str = "") -> Text:
     """Text that cannot steer the terminal, whoever wrote it."""
-    return Text(printable(text), style)
+    return _Sentence(printable(text), style)
 
 
-def tell(message: str) -> None:
+def tell(message: str, wrapped: bool = False) -> None:
     """A line for the person, on standard error, beside the result."""
-    console(stderr=True).print(plain(message), soft_wrap=True)
+    console(stderr=True).print(plain(message), soft_wrap=not wrapped)
 
 
 def as_text(report: RenderableType) -> str:
@@ -33,17 +48,6 @@ def as_text(report: RenderableType) -> str:
     with screen.capture() as capture:
         screen.print(report, crop=False)
     return capture.get()
-
-
-def table(headings: Iterable[str], rows: Iterable[Iterable[object]], labels: int = 1) -> Table:
-    """The first `labels` columns are set left, and the figures after them right."""
-    grid = Table(box=None, pad_edge=False, header_style="bold")
-    for column, heading in enumerate(headings):
-        side: Any = "left" if column < labels else "right"
-        grid.add_column(plain(heading), justify=side, overflow="fold")
-    for row in rows:
-        grid.add_row(*(cell if isinstance(cell, Text) else plain(cell) for cell in row))
-    return grid
 
 
 @contextmanager

@@ -12,12 +12,12 @@ if TYPE_CHECKING:
 
 
 def show(result: "Result", details: bool = False) -> None:
-    """`details` adds a run's bias, jitter and other measures."""
+    """`details` adds a run's bias, jitter and other measures, and a study's long tables."""
     screen = console()
     if not isinstance(result, Run):
         from reports.terminal.experiments import experiment_report
 
-        screen.print(experiment_report(result, screen.width), crop=False)
+        screen.print(experiment_report(result, screen.width, details), crop=False)
     elif result.has_reference:
         screen.print(run_report(result, screen.width, details))
     else:

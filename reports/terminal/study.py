@@ -1,172 +1,129 @@
-"""A study: its table, survival curves and heat map."""
+"""A study: its verdicts, its sweep, its tables and its survival curves."""
 
 from collections.abc import Iterator
 
 import numpy as np
 from rich.console import Group, RenderableType
-from rich.table import Table
 from rich.text import Text
 
-from reports.study_trends import KNEE_HEADINGS, knee_rows, study_trends
+from reports.study_tables import (
+    cell_labels,
+    cells_table,
+    diverged,
+    knees_table,
+    pairs_table,
+    pointing_table,
+    short_keys,
+)
+from reports.study_trends import study_trends
 from reports.study_words import (
     breaking_verdicts,
     cell_label,
     cells_with_curves,
-    comparison_row,
+    median_onset,
     study_subtitle,
     study_verdicts,
     summary_row,
-    with_interval,
 )
-from reports.terminal.plot import Strip
-from reports.terminal.screen import COLOURS, plain, table
+from reports.sweeps import ERROR, share_diverged
+from reports.terminal.plot import PERCENT, Strip
+from reports.terminal.screen import COLOURS, plain
+from reports.terminal.sweep import curves, heat_maps
+from reports.terminal.table import FittedTable, fitted
+from reports.words import count
 from testbed.experiments.studies import BreakingPoints, Study
-from testbed.experiments.studies.results import Cell, Event
-from testbed.parts.text import setting_text
+from testbed.experiments.studies.results import Event
+from testbed.measures.statistics import Survival
 
-_MOST_CURVES = len(COLOURS)
-_SHADES = (
-    (0.0, "·", "green"),
-    (0.25, "░", "green3"),
-    (0.5, "▒", "gold3"),
-    (0.75, "▓", "dark_orange"),
-    (1.0, "█", "red"),
-)
+_LETTERS = "abcdef"
+_MOST_ROWS, _MOST_PAIRS = 30, 6  # that are shown without being asked for
 
 
-def study_report(study: Study, width: int = 80) -> RenderableType:
+def study_report(study: Study, width: int = 80, details: bool = False) -> RenderableType:
     parts: list[RenderableType] = [plain(line, "bold") for line in study_verdicts(study)]
     parts += (plain(line, "bold") for line in study_trends(study))
     parts.append(plain(study_subtitle(study), "dim"))
-    for each in study_tables(study):
-        parts += ["", each]
+    sweep = list(_sweep(study, width))
+    parts += sweep
+    cells, pairs = cells_table(study), pairs_table(study)
+    is_large, left_out = bool(sweep) and len(cells.rows) > _MOST_ROWS, []
+    for table, noun, is_long in (
+        (cells, "row", is_large),
+        (knees_table(study), "knee", is_large),
+        (pointing_table(study), "", False),
+        (pairs, "paired comparison", len(pairs.rows) > _MOST_PAIRS),
+    ):
+        if is_long and table.rows and not details:
+            left_out.append(count(len(table.rows), noun))
+        elif table.rows:
+            parts += ["", fitted(table, len(study.keys))]
     parts += _survival_curves(study, width, "onset")
     parts += _survival_curves(study, width, "knee")
-    if len(study.keys) == 2:
-        for tracker in study.contestants:
-            parts += ["", *_heat_map(study, tracker)]
+    if left_out:
+        parts += ["", plain(f"--details adds {', '.join(left_out)}.", "dim")]
     return Group(*parts)
 
 
-def study_tables(study: Study) -> Iterator[Table]:
-    yield _table(study)
-    if knees := list(knee_rows(study)):
-        yield table([*_short(study), *KNEE_HEADINGS], knees, len(study.keys) + 1)
-    if steered := list(_pointing_rows(study)):
-        headings = [*_short(study), "tracker", "pointing error, px", "in view"]
-        yield table(headings, steered, len(study.keys) + 1)
-    pairs = [
-        [*_label(cell), *comparison_row(each)]
-        for cell in study.cells
-        for each in study.comparisons(cell)
-    ]
-    if pairs:
-        headings = [*_short(study), "same seeds", "error gap, px", f"{_diverged(study)} first", "p"]
-        yield table(headings, pairs, len(study.keys) + 1)
-
-
-def breaking_report(found: BreakingPoints) -> RenderableType:
+def breaking_report(found: BreakingPoints, width: int = 80) -> RenderableType:
     study = found.study
     rows = []
     for cell in study.cells:
         shares = (study.summary(cell, tracker) for tracker in study.contestants)
-        rows.append([*_label(cell), *(summary_row(each)[1] for each in shares)])
-    headings = [f"{name} {_diverged(study)}" for name in study.contestants]
+        rows.append([*cell_labels(cell), *(summary_row(each)[1] for each in shares)])
+    headings = [f"{name} {diverged(study)}" for name in study.contestants]
     return Group(
         *(plain(line, "bold") for line in breaking_verdicts(found)),
         plain(study_subtitle(study), "dim"),
+        *(["", *curves(study, share_diverged(study), width)] if len(study.keys) == 1 else []),
         "",
-        table([*study.keys, *headings], rows, len(study.keys)),
+        FittedTable([*study.keys, *headings], rows, len(study.keys)),
     )
 
 
-def _diverged(study: Study) -> str:
-    return "drifted" if study.drift else "diverged"
-
-
-def _short(study: Study) -> list[str]:
-    names = [key.split(".", 1)[-1] for key in study.keys]
-    return names if len(set(names)) == len(names) else study.keys
-
-
-def _label(cell: Cell) -> list[str]:
-    return [setting_text(value) for value in cell.values.values()]
-
-
-def _table(study: Study) -> Table:
-    rows = []
-    timed = any(row.score and row.score.latency for cell in study.cells for row in cell.rows)
-    for cell in study.cells:
-        for place, tracker in enumerate(study.trackers):
-            label = _label(cell) if place == 0 else [""] * len(study.keys)
-            summary = study.summary(cell, tracker)
-            latency = f"{1000 * summary.latency.value:.0f}" if summary.latency else "-"
-            rows.append([*label, tracker, *summary_row(summary), *[latency] * timed])
-    onset = "median drift onset" if study.drift else "median onset"
-    headings = [
-        *_short(study),
-        "tracker",
-        "capped error, px",
-        _diverged(study),
-        onset,
-        *["ms late"] * timed,
-    ]
-    return table(headings, rows, len(study.keys) + 1)
-
-
-def _pointing_rows(study: Study) -> Iterator[list[str]]:
-    for cell in study.cells:
-        for tracker in study.contestants:
-            summary = study.summary(cell, tracker)
-            if summary.in_view:
-                in_view = f"{summary.in_view.value:.0%}"
-                yield [*_label(cell), tracker, with_interval(summary.pointing), in_view]
+def _sweep(study: Study, width: int) -> Iterator[RenderableType]:
+    if len(study.keys) == 1 and len(study.cells) > 1:
+        yield ""
+        yield from curves(study, ERROR, width)
+    elif len(study.keys) == 2:
+        yield from heat_maps(study, share_diverged(study))
+        yield from heat_maps(study, ERROR)
 
 
 def _survival_curves(study: Study, width: int, event: Event) -> Iterator[RenderableType]:
-    """A panel for each tracker that ever diverged. A letter marks each curve's median."""
-    for tracker in study.contestants:
-        cells = cells_with_curves(study, [tracker], _MOST_CURVES)
-        curves = [study.summary(cell, tracker).curve(event) for cell in cells]
-        if all((curve.share == 1).all() for curve in curves):
+    """A panel for each tracker that ever diverged. A cell has the same letter in each."""
+    cells = cells_with_curves(study, study.contestants, len(_LETTERS))
+    found = {
+        name: [study.summary(c, name).curve(event) for c in cells] for name in study.contestants
+    }
+    last = max((c.frames.max(initial=0) for each in found.values() for c in each), default=0)
+    strip = Strip(0, last, width, PERCENT)
+    marks = list(zip(_LETTERS if study.keys else "•", COLOURS, strict=False))
+    shown = f" ({len(cells)} of {len(study.cells)} cells)" * (len(cells) < len(study.cells))
+    for tracker, survivals in found.items():
+        if all((curve.share == 1).all() for curve in survivals):
             continue
-        last = max(curve.frames.max(initial=0) for curve in curves)
-        strip = Strip(0, last, min(width, 120))
-        series, medians = [], []
-        key = Text()
-        for cell, curve, colour, letter in zip(cells, curves, COLOURS, "abcdef", strict=False):
-            frames = np.linspace(0, curve.frames.max(initial=0), 300)
-            series.append((frames, 100 * curve.at(frames), colour))
-            symbol = letter if study.keys else "▲"
-            medians.append(([] if curve.median is None else [curve.median], symbol, colour))
-            unreached = " (not reached)" * (curve.median is None)
-            key.append_text(
-                plain(f"{symbol}: {cell_label(cell) or 'median'}{unreached}   ", colour)
-            )
-        shown = f" ({len(cells)} of {len(study.cells)} cells)" * (len(cells) < len(study.cells))
+        marked = list(zip(survivals, marks, strict=False))
         yield ""
         yield Text.assemble(
             plain(tracker, "bold"), f": runs with no {study.event_name(event)} yet{shown}"
         )
-        yield from strip.panel(series, 0, 100, 6, "%")
-        yield strip.markers(medians)
+        yield from strip.lettered((_percent(curve, strip), *mark) for curve, mark in marked)
+        yield strip.markers()
         yield strip.axis("frame")
-        yield Text.assemble(f"medians, by {', '.join(_short(study))}:  " * bool(study.keys), key)
+        for curve, (letter, colour) in marked:
+            if (median := curve.median) is not None:
+                low, high = curve.median_low or median, curve.median_high or last
+                yield strip.spans("median", [(low, high, median, letter)], colour)
+        for cell, (curve, (letter, colour)) in zip(cells, marked, strict=True):
+            where = f"{', '.join(short_keys(study))} = {cell_label(cell)}: " * bool(study.keys)
+            yield plain(f"{letter}  {where}median {median_onset(curve)}", colour)
 
 
-def _heat_map(study: Study, tracker: str) -> Iterator[RenderableType]:
-    """Shades as well as colours, so that it reads when piped."""
-    grid: dict[str, dict[str, Text]] = {}
-    for cell in study.cells:
-        row, column = _label(cell)
-        text = Text("-")
-        if diverged := study.summary(cell, tracker).diverged:
-            _, shade, colour = next(each for each in _SHADES if diverged.value <= each[0])
-            text = Text.assemble((shade * 4, colour), f"{diverged.value:5.0%}")
-        grid.setdefault(row, {})[column] = text
-    down, across = _short(study)
-    columns = list(dict.fromkeys(column for row in grid.values() for column in row))
-    verb = "drift" if study.drift else "diverge"
-    yield Text.assemble(plain(tracker, "bold"), f": share of runs that {verb}")
-    rows = ([name, *(row.get(column, "-") for column in columns)] for name, row in grid.items())
-    yield table([f"{down} \\ {across}", *columns], rows)
+def _percent(curve: Survival, strip: Strip) -> np.ndarray:
+    """As far as its runs can tell, and one column further, so that its last step is drawn."""
+    frames = strip.places
+    if not len(curve.frames):
+        return frames * np.nan
+    frames[-1] = max(frames[-1], curve.frames[-1])
+    is_told = np.arange(len(frames)) <= np.searchsorted(frames, curve.frames[-1])
+    return np.where(is_told, 100 * curve.at(frames), np.nan)

@@ -89,11 +89,11 @@ def report(
 
     outputs = Outputs(figure=figure, html=html, overlay=overlay)
     if file.suffix.lower() == ".csv" or holds_rows(file):
-        if video or overlay or details:
-            raise InputError("--video, --overlay and --details are for a saved run, not a study")
+        if video or overlay:
+            raise InputError("--video and --overlay are for a saved run, not a study")
         outputs.check([file], force)
         found = load_study(file, drift=drift)
-        answer(found, as_json)
+        answer(found, as_json, details)
         outputs.draw(found, force)
         return
     if drift:

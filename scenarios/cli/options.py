@@ -82,7 +82,7 @@ Timeout = Annotated[
 TIMEOUT = 60.0
 Json = Annotated[bool, Option("--json", help="Print one JSON object in place of the report.")]
 Drift = Annotated[bool, Option("--drift", help="Judge a study by the drift onset, in any case.")]
-Details = Annotated[bool, Option("--details", help="Add bias, jitter and the other measures.")]
+Details = Annotated[bool, Option("--details", help="Add the other measures and tables.")]
 Force = Annotated[bool, Option("--force", help="Replace output files that exist.")]
 
 ReferenceFile = Annotated[

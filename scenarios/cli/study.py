@@ -38,6 +38,7 @@ def study(
     figure: o.Figure = None,
     force: o.Force = False,
     fresh: o.Fresh = False,
+    details: o.Details = False,
     as_json: o.Json = False,
     limits: o.Limits,
 ) -> None:
@@ -60,6 +61,6 @@ def study(
         )  # fmt: skip
     result = found.study if isinstance(found, BreakingPoints) else found
     outputs.draw(found, force)
-    answer(found, as_json)
+    answer(found, as_json, details)
     tell_saved(result)
     fail_on(study_breaches(result, kept))

@@ -12,9 +12,9 @@ from matplotlib.backend_bases import MouseButton
 from rbfcore.errors import InputError
 from rbfcore.levels import Levels
 from rbfcore.tracker import Point
-from reports.display import label, shown
+from reports.display import shown
 from reports.figures.style import ALARM, INK, house_style, thinned
-from reports.words import count, pixels
+from reports.words import count, label, pixels
 from scenarios.marking.viewer import MARK_COLOUR, NUDGE, TRACK_COLOUR, Viewer, open_window
 from testbed.engine.frames import FrameCache
 from testbed.engine.passes import BrokenOff

@@ -16,9 +16,10 @@ from rbfcore.errors import InputError
 from rbfcore.levels import Levels
 from rbfcore.tracker import Point
 from rbfcore.window import is_inside, read_window
-from reports.display import PALETTE, label, shown
+from reports.display import PALETTE, shown
 from reports.figures.frame import write_frame
 from reports.figures.style import INK
+from reports.words import label
 from testbed.io.writing import unused_name
 from testbed.model.source import Frame
 

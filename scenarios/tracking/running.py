@@ -92,7 +92,7 @@ def _sum_up(job: Job, run: Run, clicks: dict[str, Point]) -> None:
     found = reviews(run)
     hints = [] if run.cut_short else advice(found)
     for line in run.notes + track_verdicts(run, found) + hints:
-        tell(line)
+        tell(line, wrapped=line not in run.notes)
     if hints and len(found) == 1 and job.scenario.trackers == (DEFAULT_TRACKER,):
         words = ("mark", job.scenario, job.marks, job.request.points, clicks.values())
         tell(f"To add it: {same_footage_command(*words)}")

@@ -35,14 +35,16 @@ class Survival:
         return np.r_[1.0, self.share][np.searchsorted(self.frames, frames, side="right")]
 
 
-def mean(values: Sequence[float], floor: float = -np.inf) -> Interval | None:
-    """With Student's t interval, cut at `floor` for a figure that cannot be lower."""
+def mean(
+    values: Sequence[float], floor: float = -np.inf, ceiling: float = np.inf
+) -> Interval | None:
+    """With Student's t interval, cut to the range that the figure can have."""
     if len(values) < 2:
         return Interval(float(values[0]), None, None) if len(values) else None
     centre = float(np.mean(values))
     half = float(scipy.stats.t.ppf(0.975, len(values) - 1) * np.std(values, ddof=1))
     half /= len(values) ** 0.5
-    return Interval(centre, max(centre - half, floor), centre + half)
+    return Interval(centre, max(centre - half, floor), min(centre + half, ceiling))
 
 
 def share(hits: int, total: int) -> Interval | None:

@@ -22,7 +22,7 @@ def run():
 
 def test_the_verdict_and_the_json_name_the_last_event_before_the_onset(run):
     found = run_summary(run)
-    assert "until frame 45 (4.5 s), 0.5 s after the cloud, and" in found["verdicts"][0]
+    assert "until frame 45 (4.5 s), 0.55 s after the cloud, and" in found["verdicts"][0]
     assert [event["frame"] for event in found["events"]] == [10, 40, 60]
     assert [each["onset_event"] for each in found["trackers"].values()] == [1, None]
     run.events = run.events[2:]

@@ -9,7 +9,7 @@ from statistics import median
 from typing import Any, Literal
 
 from testbed.experiments.studies.rows import Row
-from testbed.measures.error import Score
+from testbed.measures.error import ERROR_CAP, Score
 from testbed.measures.judging import oracle_drifts
 from testbed.measures.onset import Onset
 from testbed.measures.statistics import Interval, Survival, first_to_diverge, mean, share, survival
@@ -143,12 +143,14 @@ class Study:
             runs=len(scores),
             failed=sum(row.tracker == tracker and not row.score for row in cell.rows),
             untold=len(scores) - len(onsets),
-            error=mean([score.capped for score in scores if score.capped is not None], floor=0),
+            error=mean(
+                [score.capped for score in scores if score.capped is not None], 0, ERROR_CAP
+            ),
             diverged=share(sum(onset.frame is not None for onset in onsets), len(onsets)),
             survival=survival(onsets),
             latency=mean([score.latency for score in scores if score.latency is not None], floor=0),
             pointing=mean([s.pointing for s in scores if s.pointing is not None], floor=0),
-            in_view=mean([s.in_view for s in scores if s.in_view is not None], floor=0),
+            in_view=mean([s.in_view for s in scores if s.in_view is not None], 0, 1),
             bent=share(len(bent), len(knees)),
             knees=survival(knees),
             rate_before=_median(score.rate_before for score in bent),
@@ -165,7 +167,9 @@ class Study:
         errors = [(a.capped, b.capped) for a, b in pairs]
         gaps = [a - b for a, b in errors if a is not None and b is not None]
         onsets = [(self.onset(first, a), self.onset(second, b)) for a, b in pairs]
-        return Comparison(first, second, mean(gaps), *first_to_diverge(onsets))
+        return Comparison(
+            first, second, mean(gaps, -ERROR_CAP, ERROR_CAP), *first_to_diverge(onsets)
+        )
 
 
 def _median(values: Iterable[float | None]) -> float | None:

@@ -51,7 +51,7 @@ def test_the_command_reports_a_fault_and_writes_a_test_that_passes_once_it_is_me
     done = command(f"{HUNT} --runs 28 --jobs 1 --out tests/test_found.py")
     assert done.code == 1
     assert "1. Planted fails when Planted.a is over 0.5" in done.out
-    assert "▲ onset" in done.out
+    assert "▲ drift onset" in done.out
     (replay,) = (line for line in done.out.splitlines() if line.startswith("rbftrack run"))
     assert max(map(len, done.out.replace(replay, "").splitlines())) <= 80
     replayed = json.loads(command(*shlex.split(replay)[1:], "--json").out)

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -214,18 +215,19 @@ def test_cells_in_which_every_run_failed_have_no_curve(monkeypatch):
     result = study(turning, {"camera.noise": [3, 1, 2, *range(4, 14)]}, 1, jobs=1)
     text = as_text(study_report(result))
     assert "(2 of 13 cells)" in text
-    assert text.split("medians, by noise:")[1].split() == ["a:", "1", "b:", "2"]
-    legend = study_figure(result).subfigs[0].legends[0]
+    assert re.findall(r"^(\w)  noise = (\S+):", text, re.MULTILINE) == [("a", "1"), ("b", "2")]
+    legend = study_figure(result).subfigs[-1].legends[0]
     assert [each.get_text() for each in legend.texts] == ["1", "2"]
-    assert not study_figure(study(turning, {"camera.noise": [3]}, 1, jobs=1)).subfigs[0].legends
+    assert not study_figure(study(turning, {"camera.noise": [3]}, 1, jobs=1)).subfigs[-1].legends
 
 
 def test_the_report_has_a_table_curves_and_a_heat_map(command):
     line = "study aircraft --vary target.turn_rate=0,20 --vary camera.noise=1,3"
     done = command(f"{line} --set clock.frames=40 --seeds 3 --jobs 1")
-    assert done.out.startswith("rbf diverges in 6 of 12 runs")
+    assert done.out.startswith("rbf diverges sooner as target.turn_rate rises")
+    assert "rbf diverges in 6 of 12 runs" in done.out
     assert all(
-        part in done.out for part in ("not reached", "no onset yet", "████ 100%", "rbf - anchored")
+        part in done.out for part in ("not reached", "no onset yet", "███ 100%", "rbf - anchored")
     )
     assert max(map(len, done.out.splitlines())) <= 80
     cells = json.loads(command(f"{line} --seeds 3 --jobs 1 --json").out)["cells"]
