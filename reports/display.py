@@ -1,8 +1,6 @@
-"""What figures, pages and overlays share: colours, safe text, and pictures of the footage."""
+"""What figures, pages and overlays share: pictures of the footage."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import cycle
 
 import numpy as np
 
@@ -13,13 +11,7 @@ from testbed.measures.error import ERROR_CAP, errors, score
 from testbed.model.run import Run
 from testbed.model.source import Frame, Source
 
-# In the terminal's order. Each shows on white paper and on grey footage.
-PALETTE = ("#f0760b", "#1a9bf0", "#17a866", "#d155c4", "#c9a400", "#0fb5b5", "#e5484d", "#8b6fe8")
 CLOSE_UP = 37  # pixels a side; odd, so that one pixel is its centre
-
-
-def colours(names: Iterable[str]) -> dict[str, str]:
-    return dict(zip(names, cycle(PALETTE)))
 
 
 def levels_through(source: Source, frames: np.ndarray) -> Levels:

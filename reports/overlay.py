@@ -10,8 +10,9 @@ import numpy as np
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from rbfcore.errors import InputError
-from reports.display import CLOSE_UP, CloseUp, close_ups, colours, levels_through, positions, shown
-from reports.words import label, pixels
+from reports.display import CLOSE_UP, CloseUp, close_ups, levels_through, positions, shown
+from reports.marks import Look, looks
+from reports.words import label, pixels, time_texts
 from testbed.engine.frames import Progress, counted
 from testbed.engine.reopen import require_footage
 from testbed.io.video import encode
@@ -67,9 +68,9 @@ class _Painter:
 
     def __init__(self, run: Run, source: Source) -> None:
         self._run, self._levels = run, levels_through(source, run.frames)
-        self._xy, self._colours = positions(run), colours(run.tracks)
+        self._xy, self._looks = positions(run), looks(run.tracks)
         self._close_ups = close_ups(run)[:_MOST_CLOSE_UPS]
-        self._scored = run.has_reference
+        self._scored, self._times = run.has_reference, time_texts(run)
         self._errors = {name: errors(run, name).error for name in run.tracks}
 
         rows, columns = source.shape
@@ -128,22 +129,23 @@ class _Painter:
         radius = max(10 * unit, magnified_side / 9)
         # Rings differ in size, so that trackers that agree can all be seen.
         pitch = (5 if magnified_side else 3) * unit * self._scored
-        marks = [(self._run.reference[row], _WHITE, radius + pitch * (len(names) + 1), True)]
+        marks: list[tuple[np.ndarray, Look | None, float]] = [
+            (self._run.reference[row], None, radius + pitch * (len(names) + 1))
+        ]
         for place, name in enumerate(names):
             for size in (radius + pitch * place, *([unit] if magnified_side else [])):
-                marks.append((self._xy[name][row], self._colours[name], size, False))
-        for xy, colour, size, is_cross in marks:
-            _stamp(canvas, area, (xy - origin) * zoom + area[:2], colour, size, unit, is_cross)
+                marks.append((self._xy[name][row], self._looks[name], size))
+        for xy, look, size in marks:
+            _stamp(canvas, area, (xy - origin) * zoom + area[:2], look, size, unit)
 
     def _write_key(self, canvas: Image.Image, top: int, row: int) -> None:
         run, pen = self._run, ImageDraw.Draw(canvas)
-        time = f"{run.times[row]:.3f} s" if run.timed else ""
-        lines = [(f"frame {run.frames[row]}", _TEXT, time)]
+        lines = [(f"frame {run.frames[row]}", _TEXT, self._times[row])]
         if self._scored:
             absent = "hidden" if run.hidden[row] else "unmarked"
             lines.append(("+ reference", _WHITE, absent if np.isnan(run.reference[row, 0]) else ""))
-        for name, colour in self._colours.items():
-            lines.append((f"○ {label(name, 16)}", colour, self._state(name, row)))
+        for name, look in self._looks.items():
+            lines.append((f"{look.letter} {label(name, 16)}", look.colour, self._state(name, row)))
         pitch = min(24 * self._unit, (canvas.height - top) / len(lines))
         font = _font(max(round(pitch * 0.62), 6))
         for place, (name, colour, state) in enumerate(lines):
@@ -164,27 +166,33 @@ def _stamp(
     canvas: Image.Image,
     area: _Area,
     centre: np.ndarray,
-    colour: str,
+    look: Look | None,
     radius: float,
     unit: float,
-    is_cross: bool,
 ) -> None:
-    """A ring or an open cross, with a dark rim. Pillow's own shapes keep to whole pixels."""
+    """A track's shape, or else an open cross, with a dark rim. Pillow's keep to whole pixels."""
     if np.isnan(centre).any():
         return
-    reach = radius + 3 * unit
+    reach = 1.6 * radius + 4 * unit
     left, top = np.maximum(np.floor(centre - reach), area[:2]).astype(int).tolist()
     right, bottom = np.minimum(np.ceil(centre + reach), area[2:]).astype(int).tolist()
     if left >= right or top >= bottom:
         return
-    dx = np.abs(np.arange(left, right) + 0.5 - centre[0])
-    dy = np.abs(np.arange(top, bottom) + 0.5 - centre[1])[:, None]
-    if is_cross:
-        along = np.maximum(dx, dy)
-        distance = np.hypot(np.minimum(dx, dy), along - along.clip(radius / 3.5, radius))
+    dx, dy = np.meshgrid(
+        np.arange(left, right) + 0.5 - centre[0], np.arange(top, bottom) + 0.5 - centre[1]
+    )
+    if look is None:
+        across, along = np.minimum(abs(dx), abs(dy)), np.maximum(abs(dx), abs(dy))
+        distance = np.hypot(across, along - along.clip(radius / 3.5, radius))
     else:
-        distance = np.abs(np.hypot(dx, dy) - radius)
-    for ink, half_width, opacity in ((_BLACK, 1.5 * unit, 70), (colour, 1.0 * unit, 255)):
+        sides = (look.outline + np.roll(look.outline, 1, axis=0)) / 2  # their middles
+        inner = np.hypot(*sides[0])
+        outward = (sides / inner) @ np.array([dx.ravel(), dy.ravel()])
+        distance = np.abs(outward.max(axis=0).reshape(dx.shape) - radius * inner)
+    for ink, half_width, opacity in (
+        (_BLACK, 1.5 * unit, 70),
+        (look.colour if look else _WHITE, 1.0 * unit, 255),
+    ):
         cover = (half_width + 0.5 - distance).clip(0, 1) * opacity
         canvas.paste(ImageColor.getrgb(ink), (left, top), Image.fromarray(cover.astype(np.uint8)))
 

@@ -41,6 +41,7 @@ def track_summary(run: Run) -> dict[str, Any]:
         "cut_short": run.cut_short,
         "verdicts": track_verdicts(run, found),
         "notes": run.notes,
+        "axes": run.axes and run.axes.model_dump(),
         "points": {name: asdict(each) for name, each in found.items()},
     }
 

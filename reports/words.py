@@ -8,6 +8,7 @@ from reports.events import event_before
 from testbed.measures.error import Score, errors, oracle_failure
 from testbed.measures.judging import judged_by_drift
 from testbed.measures.onset import Onset
+from testbed.model.digits import decimals, time_step
 from testbed.model.event_words import event_noun
 from testbed.model.run import Run
 from testbed.model.timeline import DRIFT
@@ -29,7 +30,13 @@ def label(text: object, most: int = 40) -> str:
 
 def seconds(time: float) -> str:
     """With at least two digits that count, such as "6.8 s" or "0.00060 s"."""
-    return f"{time:.{max(1 - math.floor(math.log10(abs(time) or 1)), 1)}f} s"
+    return f"{time:.{decimals(abs(time) or 1, 2, least=1)}f} s"
+
+
+def time_texts(run: Run) -> list[str]:
+    """Of every frame, with the decimals that tell them apart."""
+    places = decimals(time_step(run.times), 2, least=3)
+    return [f"{time:.{places}f} s" if run.timed else "" for time in run.times.tolist()]
 
 
 def milliseconds(time: float) -> str:

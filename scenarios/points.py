@@ -22,7 +22,7 @@ def parse_points(texts: list[str] | None) -> dict[str, Point]:
         name = " ".join(name.split()) or (f"point{number}" if len(texts) > 1 else UNNAMED)
         if name in points:
             raise InputError(f"two points are named {name}: give each --at its own name")
-        points[name] = _place(place, text)
+        points[name] = parse_place(place, "--at takes X,Y or NAME=X,Y", text)
     return points
 
 
@@ -43,11 +43,11 @@ def same_footage_command(
     return command_line([*words, *setting_words(scenario.differences(plain))])
 
 
-def _place(place: str, text: str) -> Point:
+def parse_place(place: str, usage: str, text: str) -> Point:
     try:
         x, y = map(float, place.strip("()[] ").split(","))
     except ValueError:
         x = y = math.nan
     if not math.isfinite(x + y):
-        raise InputError(f"--at takes X,Y or NAME=X,Y in pixels, such as 320,240.5, not '{text}'")
+        raise InputError(f"{usage} in pixels, such as 320,240.5, not '{text}'")
     return x, y

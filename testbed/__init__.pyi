@@ -10,10 +10,12 @@ from .experiments.studies import load_study as load_study
 from .experiments.studies import study as study
 from .io.saved_run import load_run as load_run
 from .io.saved_run import save_run as save_run
+from .io.track_files import save_track as save_track
 from .measures.error import divergence as divergence
 from .measures.error import errors as errors
 from .measures.error import score as score
 from .measures.error import scores as scores
+from .model.motion import motion as motion
 from .model.run import Run as Run
 from .model.scenario import Scenario as Scenario
 from .model.settings.camera import Camera as Camera

@@ -6,8 +6,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from rbfcore.levels import Levels
-from reports.display import PALETTE, shown
+from reports.display import shown
 from reports.figures.style import house_style
+from reports.marks import PALETTE
 from reports.words import label
 from testbed.io.writing import writing
 from testbed.model.source import Frame

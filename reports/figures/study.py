@@ -12,8 +12,8 @@ from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
-from reports.display import colours
-from reports.figures.style import DASHES, FAINT, INK, MARKERS, NARROW, is_narrow, key_below
+from reports.figures.style import FAINT, INK, NARROW, is_narrow, key_below, key_line
+from reports.marks import DASHES, looks
 from reports.study_trends import knee_rows
 from reports.study_words import cell_label, cells_with_curves, evenly, study_subtitle
 from reports.sweeps import ERROR, Axis, Measure, axis_of, figures, median_onset, share_diverged
@@ -65,7 +65,7 @@ def _panels(figure: FigureBase, study: Study) -> dict[str, Axes]:
 
 def _draw_survival(figure: FigureBase, study: Study, event: Event = "onset") -> None:
     cells = cells_with_curves(study, study.contestants, _MOST_CURVES)
-    shades = matplotlib.colormaps["viridis"](np.linspace(0.2, 0.85, len(cells)))
+    shades = matplotlib.colormaps["viridis"](np.linspace(0.28, 0.85, len(cells)))
     curves = {
         name: [study.summary(c, name).curve(event) for c in cells] for name in study.contestants
     }
@@ -74,7 +74,7 @@ def _draw_survival(figure: FigureBase, study: Study, event: Event = "onset") -> 
         for curve, shade, dashes in zip(curves[name], shades, cycle(DASHES)):
             if not len(curve.frames):
                 continue
-            colour = shade if study.keys else colours(study.trackers)[name]
+            colour = shade if study.keys else looks(study.trackers)[name].colour
             steps = np.r_[0, curve.frames], np.r_[1, curve.share]
             axes.step(*steps, where="post", color=colour, linewidth=1.5, linestyle=dashes)
             if curve.median is not None:
@@ -93,8 +93,8 @@ def _draw_survival(figure: FigureBase, study: Study, event: Event = "onset") -> 
 
 
 def _draw_errors(figure: FigureBase, study: Study) -> None:
-    axes, palette = figure.subplots(), colours(study.trackers)
-    for lane, name in enumerate(palette):
+    axes = figure.subplots()
+    for lane, name in enumerate(study.trackers):
         found = [study.summary(cell, name).error or (None,) * 3 for cell in study.cells]
         _points(axes, np.array(found, dtype=float).T, lane, study)
     ticks = evenly(len(study.cells), _MOST_TICKS) if study.keys else []
@@ -112,10 +112,18 @@ def _draw_curves(figure: FigureBase, study: Study) -> None:
     measures = [m for m in measures if m is ERROR or not np.isnan(found[m]).all()]
     for axes, measure in zip(_grid(figure, len(measures)), measures, strict=True):
         for lane, (value, low, high) in enumerate(found[measure]):
-            colour = colours(study.trackers)[study.trackers[lane]]
+            look = looks(study.trackers)[study.trackers[lane]]
             if axis.ordered:
-                marker = MARKERS[lane % len(MARKERS)]
-                axes.plot(axis.places, value, color=colour, marker=marker, ms=4, clip_on=False)
+                colour, marker = look.colour, look.marker
+                axes.plot(
+                    axis.places,
+                    value,
+                    color=colour,
+                    marker=marker,
+                    ms=4,
+                    ls=look.dashes,
+                    clip_on=False,
+                )
                 axes.fill_between(axis.places, low, high, color=colour, alpha=0.18, linewidth=0)
                 axes.vlines(axis.places, low, high, color=colour, alpha=0.3, linewidth=1)
             else:
@@ -141,16 +149,15 @@ def _apart(axis: Axis) -> list[int]:
 def _points(axes: Axes, found: np.ndarray, lane: int, study: Study) -> None:
     """One tracker's values with their intervals, side by side with the others'."""
     (value, low, high), lanes = found, len(study.trackers)
-    colour = colours(study.trackers)[study.trackers[lane]]
+    look = looks(study.trackers)[study.trackers[lane]]
     places = np.arange(len(value)) + (lane - (lanes - 1) / 2) * 0.6 / lanes
-    axes.plot(places, value, MARKERS[lane % len(MARKERS)], color=colour, ms=5, clip_on=False)
-    axes.vlines(places, low, high, color=colour, linewidth=1.2)
+    axes.plot(places, value, look.marker, color=look.colour, ms=5, clip_on=False)
+    axes.vlines(places, low, high, color=look.colour, linewidth=1.2)
     axes.grid(False, axis="x")
 
 
 def _key(figure: FigureBase, study: Study) -> None:
-    looks = zip(colours(study.trackers).values(), cycle(MARKERS))
-    lines = [Line2D([], [], color=colour, marker=marker, ms=5) for colour, marker in looks]
+    lines = [key_line(look) for look in looks(study.trackers).values()]
     key_below(figure, lines, [label(name, 24) for name in study.trackers])
 
 

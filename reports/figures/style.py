@@ -9,15 +9,16 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import FigureBase
+from matplotlib.lines import Line2D
 
-INK, FAINT, ALARM = "#1c2128", "#8a939e", "#d1242f"
-# So that lines differ by more than colour.
-DASHES: tuple[Any, ...] = (
-    "-", (0, (4, 1.2)), (0, (1, 1)), (0, (5, 1, 1, 1)), (0, (8, 1.5)), (0, (2, 2)),
-    (0, (4, 1, 1, 1, 1, 1)), (0, (1, 2.5)),
-)  # fmt: skip
-MARKERS = "osD^v<>p"
+from reports.marks import Look
+
+INK, FAINT, PAPER, GRID, SHADE = "#1c2128", "#8a939e", "#ffffff", "#eceff2", "#dfe3e8"
+SCRIPT, ALARM = "#6b4fc9", "#d1242f"
+# What stands for each on a dark page.
+DARK = {INK: "#e6e9ed", PAPER: "#14171b", GRID: "#272c33", SHADE: "#2f353d", SCRIPT: "#b3a1f5"}
 NARROW = 5  # inches
 _BINS = 1000  # about as many as a plot is dots wide
 
@@ -33,7 +34,13 @@ _STYLE: dict[Any, Any] = {
     "axes.grid": True,
     "axes.axisbelow": True,
     "axes.formatter.useoffset": False,
-    "grid.color": "#eceff2",
+    "grid.color": GRID,
+    "text.color": INK,
+    "axes.labelcolor": INK,
+    "axes.titlecolor": INK,
+    "figure.facecolor": PAPER,
+    "axes.facecolor": PAPER,
+    "savefig.facecolor": PAPER,
     "xtick.color": FAINT,
     "ytick.color": FAINT,
     "xtick.labelcolor": INK,
@@ -76,6 +83,22 @@ def _inches(figure: FigureBase) -> float:
     return figure.bbox.width / figure.dpi  # type: ignore[attr-defined]
 
 
+def key_line(look: Look) -> Line2D:
+    return Line2D([], [], color=look.colour, linestyle=look.dashes, marker=look.marker, ms=4.5)
+
+
+def draw_line(axes: Axes, x: np.ndarray, y: np.ndarray, look: Look) -> None:
+    """Its symbol stands on a few of its points, and on each that has no neighbour to join."""
+    x, y = thinned(x, y)
+    known = np.pad(~np.isnan(y), 1)
+    marked = known[1:-1] & ~(known[:-2] | known[2:])
+    marked[:: 1 if len(y) < 40 else len(y) // 6] = True
+    axes.plot(
+        x, y, color=look.colour, linestyle=look.dashes if len(y) < _BINS else "-",
+        marker=look.marker, markersize=3.5, markevery=marked,
+    )  # fmt: skip
+
+
 def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """A long series cut to the highs and lows of each stretch, so that no spike is dropped."""
     if len(y) <= 2 * _BINS:
@@ -89,6 +112,6 @@ def thinned(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return x[rows], y[rows]
 
 
-def spaced(frames: np.ndarray, span: float) -> np.ndarray:
-    """Of frames that would be drawn on the same spot, only the first."""
-    return frames[np.unique(frames // max(span / _BINS * 2, 1), return_index=True)[1]]
+def spaced(places: np.ndarray, span: float) -> np.ndarray:
+    """Of places that would be drawn on the same spot, only the first."""
+    return places[np.unique(places // (span / _BINS * 2 or 1), return_index=True)[1]]

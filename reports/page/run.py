@@ -8,9 +8,10 @@ from matplotlib.figure import Figure
 
 from rbfcore.levels import Levels
 from rbfcore.tracker import Neuron
-from reports.display import CLOSE_UP, CloseUp, close_ups, colours, levels_through, positions, shown
+from reports.display import CLOSE_UP, CloseUp, close_ups, levels_through, positions, shown
 from reports.events import placed_events
-from reports.figures.run import draw_panels, draw_path
+from reports.figures.run import along, draw_panels, draw_path, in_plane
+from reports.marks import looks
 from reports.page.parts import changed_settings, figure_address, picture_address, table_cells
 from reports.run_tables import run_tables
 from reports.tracks import advice, reviews, track_verdicts
@@ -53,7 +54,7 @@ def run_content(run: Run, source: Source | None) -> dict[str, Any]:
         "subtitle": subtitle(run),
         "tables": tables,
         "scored": scored,
-        "colours": colours(run.tracks),
+        "colours": {n: k.colour for n, k in looks(run.tracks).items()},
         "moments": moments,
         "events": events,
         "neurons": neurons,
@@ -94,9 +95,9 @@ def _plots(
     # Saving settles the layout, so it comes before the places are read.
     plots = {"panels": figure_address(over_frames), "path": figure_address(in_picture)}
     cursors = {
-        "cursor": _shares(panels[0], np.c_[run.frames[rows], np.zeros(len(rows))])[:, 0].tolist(),
+        "cursor": _shares(panels[0], np.c_[along(run)[rows], np.zeros(len(rows))])[:, 0].tolist(),
         "cursorSpan": [1 - panels[0].get_position().y1, panels[-1].get_position().y0],
-        "dots": [_shares(path, view.centres[rows]).tolist() for view in views],
+        "dots": [_shares(path, in_plane(run, view.centres[rows])).tolist() for view in views],
     }
     return plots, cursors
 
@@ -115,7 +116,11 @@ def _slider_data(
         for row, frame in zip(rows, source.pick(run.frames[rows].tolist()), strict=False):
             for view, pictures in zip(views, patches, strict=True):
                 pictures.append(picture_address(view.pixels(shown(frame), row, levels)))
-    names, palette, standing = list(run.tracks), colours(run.tracks), positions(run)
+    names, palette, standing = (
+        list(run.tracks),
+        {n: k.colour for n, k in looks(run.tracks).items()},
+        positions(run),
+    )
     tracks = []
     for name, track in run.tracks.items():
         figures = errors(run, name).error if run.has_reference else track.uncertainty

@@ -9,6 +9,7 @@ from reports.terminal.plot import Scale, Strip
 from reports.terminal.screen import COLOURS, plain
 from reports.terminal.titles import panel_title, peak
 from reports.tracks import advice, reviews, track_verdicts
+from reports.units import units_sentences
 from reports.words import subtitle
 from testbed.measures.error import ERROR_CAP
 from testbed.model.run import Run
@@ -21,7 +22,7 @@ _LEAST_TOP = 0.5  # pixels, so that a sure track lies low
 def track_report(run: Run, width: int = 80) -> RenderableType:
     found = reviews(run)
     parts: list[RenderableType] = [plain(line, "bold") for line in track_verdicts(run, found)]
-    parts += [*map(plain, advice(found)), plain(subtitle(run), "dim"), ""]
+    parts += [*map(plain, advice(found) + units_sentences(run)), plain(subtitle(run), "dim"), ""]
     uncertainties = [track.uncertainty for track in run.tracks.values()]
     rows = max(_PLOT_ROWS // len(found), _LEAST_ROWS)
     scale = Scale.fitting([*uncertainties, np.array([_LEAST_TOP])], rows, ERROR_CAP)

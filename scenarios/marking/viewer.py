@@ -16,9 +16,10 @@ from rbfcore.errors import InputError
 from rbfcore.levels import Levels
 from rbfcore.tracker import Point
 from rbfcore.window import is_inside, read_window
-from reports.display import PALETTE, shown
+from reports.display import shown
 from reports.figures.frame import write_frame
 from reports.figures.style import INK
+from reports.marks import PALETTE
 from reports.words import label
 from testbed.io.writing import unused_name
 from testbed.model.source import Frame
@@ -27,6 +28,8 @@ NUDGE = 0.25  # pixels
 _NUDGES = {"shift+left": (-1, 0), "shift+right": (1, 0), "shift+up": (0, -1), "shift+down": (0, 1)}
 _REACH = 15  # pixels that the magnifier shows on each side of its centre
 MARK_COLOUR, TRACK_COLOUR = PALETTE[:2]
+RULER_COLOUR = "#ffe14d"
+_RIM: list[Any] = [withStroke(linewidth=3, foreground="#00000080")]
 
 
 def open_window(video: Path, frame: Frame, pixel_aspect: float, instead: str) -> Figure:
@@ -70,6 +73,8 @@ class Viewer:
         self._marks = [_marker(axes, "+", MARK_COLOUR, size) for axes, size in self._sizes(16, 44)]
         self._rings = [_marker(axes, "o", TRACK_COLOUR, size) for axes, size in self._sizes(11, 24)]
         self._pointer = _marker(self.magnifier, "+", "white", 14)
+        self._rulers = [_marker(axes, "o-", RULER_COLOUR, size) for axes, size in self._sizes(7, 9)]
+        self._length = self.picture.text(0, 0, "", color=RULER_COLOUR, size=12, path_effects=_RIM)
         self._heading = figure.text(0.05, 0.955, "", size=12, color=INK)
         for row, (key, meaning) in enumerate(keys.items()):
             figure.text(0.73, 0.46 - 0.03 * row, key, weight="bold", color=INK)
@@ -93,6 +98,12 @@ class Viewer:
                 _move(line, point)
         self._magnify(None)
         self.figure.canvas.draw_idle()
+
+    def draw_ruler(self, ends: list[Point], length: str) -> None:
+        """It appears with the next `show`."""
+        for line in self._rulers:
+            line.set_data(np.reshape(ends, (-1, 2)).T)
+        self._length.set(text=f" {length}", position=np.mean(ends or [(0, 0)], axis=0))
 
     def _sizes(self, in_picture: int, in_magnifier: int) -> list[tuple[Axes, int]]:
         return [(self.picture, in_picture), (self.magnifier, in_magnifier)]
@@ -133,10 +144,9 @@ class Viewer:
 
 
 def _marker(axes: Axes, symbol: str, colour: str, size: int) -> Line2D:
-    rim = [withStroke(linewidth=3, foreground="#00000080")]
     (line,) = axes.plot(
         [], [], symbol, color=colour, markersize=size, markeredgewidth=1.5, fillstyle="none",
-        path_effects=rim, scalex=False, scaley=False, snap=False,
+        path_effects=_RIM, scalex=False, scaley=False, snap=False,
     )  # fmt: skip
     return line
 

@@ -7,7 +7,9 @@ from pathlib import Path
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
 from scenarios.outputs import Outputs, csv_file, users_output_aside
+from testbed.engine.measuring import Measuring
 from testbed.engine.tracking import DEFAULT_TRACKER, tracking_scenario
+from testbed.io.track_files import OURS, check_layout
 from testbed.io.writing import STANDARD_OUTPUT
 from testbed.model.scenario import Scenario
 from testbed.trackers.building import DEFAULT_TIMEOUT
@@ -26,6 +28,8 @@ class Request:
     settings: dict[str, object] = field(default_factory=dict)
     timeout: float = DEFAULT_TIMEOUT
     force: bool = False
+    measuring: Measuring = field(default_factory=Measuring)
+    layout: str = OURS
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Job:
     video: Path
     scenario: Scenario
     marks: Path | None
+    ruler_file: Path | None
     out: Path | None
     outputs: Outputs
 
@@ -56,9 +61,15 @@ def plan_jobs(
             for path, suffix in zip((out, *astuple(outputs)), _SUFFIXES, strict=True)
         )
         own_out = csv_file(own_out)
-        own_marks = marks and Path(str(marks).replace(_NAME, name))
-        jobs.append(Job(request, video, scenario, own_marks, own_out, Outputs(*own_outputs)))
-    inputs = {path for job in jobs for path in (job.marks, *job.scenario.inputs())}
+        check_layout(request.layout, scenario)
+        own_marks, own_ruler = (
+            Path(str(path).replace(_NAME, name)) if isinstance(path, Path) else None
+            for path in (marks, request.measuring.ruler)
+        )
+        jobs.append(
+            Job(request, video, scenario, own_marks, own_ruler, own_out, Outputs(*own_outputs))
+        )
+    inputs = {path for job in jobs for path in (job.marks, job.ruler_file, *job.scenario.inputs())}
     for job in jobs:
         job.outputs.check(inputs, request.force, [job.out])
     return jobs

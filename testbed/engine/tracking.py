@@ -12,6 +12,7 @@ import numpy as np
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
 from testbed.engine.frames import Progress
+from testbed.engine.measuring import Measuring
 from testbed.engine.passes import Assignment, BrokenOff, follow
 from testbed.engine.sequence import open_recording
 from testbed.engine.starting import check_marks
@@ -37,6 +38,9 @@ def track_video(
     point: str | Iterable[str] = (),
     tracker: TrackerLike = DEFAULT_TRACKER,
     settings: Mapping[str, object] | None = None,
+    ruler: str | Path | None = None,
+    origin: Point | None = None,
+    axis: float | None = None,
     progress: Progress | None = None,
     timeout: float | None = None,
     **footage: Any,
@@ -45,6 +49,7 @@ def track_video(
 
     `marks` is a file, from which `point` may choose, places by frame, or such mappings by name.
     `footage` takes the other `recording.` settings, such as `start`, `end`, `step` and `fps`.
+    `ruler`, `origin` and `axis` are as in `rbftrack track`, and `motion` then gives real units.
     The run's tracks are keyed by point, a lone one being "tag". If it breaks off, it holds the
     frames up to there, and its `cut_short` says why.
     """
@@ -52,13 +57,14 @@ def track_video(
     scenario = tracking_scenario(Path(video), tracker, changes | dict(settings or {}))
     assert scenario.recording
     source = open_recording(scenario.recording)
-    origin = marks if isinstance(marks, PathLike | str) else None
+    measuring = Measuring.typed(ruler, None if origin is None else _point(origin), axis)
+    file = marks if isinstance(marks, PathLike | str) else None
     chosen = [point] if isinstance(point, str) else point
-    given = read_marks(Path(origin), chosen, source) if origin else _by_name(marks or {})
+    given = read_marks(Path(file), chosen, source) if file else _by_name(marks or {})
     clicks = {} if at is None else at if isinstance(at, Mapping) else {UNNAMED: at}
     points = with_clicks(given, clicks, scenario.recording.start)
     try:
-        return follow_points(scenario, source, points, origin, progress, timeout)
+        return follow_points(scenario, source, points, file, progress, timeout, measuring)
     except BrokenOff as broken:
         if isinstance(broken.cause, KeyboardInterrupt):
             raise broken.cause from None
@@ -102,6 +108,7 @@ def follow_points(
     origin: object = None,
     progress: Progress | None = None,
     timeout: float | None = None,
+    measuring: Measuring | None = None,
 ) -> Run:
     """`track_video` on open footage. `origin` is the file of the marks, for messages.
 
@@ -112,8 +119,10 @@ def follow_points(
     if not points:
         raise InputError("there is no point to follow: give its place, or marks")
     _check_fields(recording, source)
+    axes, axes_notes = measuring.axes(source, recording) if measuring else (None, [])
     featureless = check_marks(scenario, source, points, origin or "the list of marks")
     notes = [*source.notes(), *(_featureless_note(*each) for each in featureless.items())]
+    notes += axes_notes
     assignments = {
         name: Assignment(tracker, given.between(recording.start, recording.stop).marks())
         for name, given in points.items()
@@ -124,8 +133,10 @@ def follow_points(
         )
     except BrokenOff as broken:
         broken.run.notes += notes
+        broken.run.axes = axes
         raise
     run.notes += notes
+    run.axes = axes
     return run
 
 

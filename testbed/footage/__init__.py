@@ -1,4 +1,4 @@
-"""Users' own footage: videos, GIFs, TIFF stacks and folders of images.
+"""Users' own footage: videos, GIFs, TIFF stacks, folders of images and Tracker's archives.
 
 Each kind is imported when it is first opened, as their libraries are slow to load.
 """
@@ -12,7 +12,7 @@ from testbed.footage.base import Footage
 from testbed.footage.choices import Choices
 from testbed.footage.pictures import read_colour_picture, read_picture
 from testbed.io.reading import reading, require_file
-from testbed.io.suffixes import TIFF_SUFFIXES
+from testbed.io.suffixes import PACKED_SUFFIX, TIFF_SUFFIXES
 
 __all__ = ["Footage", "open_footage", "read_colour_picture", "read_picture"]
 
@@ -37,7 +37,10 @@ def open_footage(
         raise InputError(f"{path}: the frame rate must be a positive number, not {fps:g}")
     if interlaced not in (None, "top", "bottom", "no"):
         raise InputError(f"{path}: --interlaced takes top, bottom or no, not {interlaced!r}")
-    choices = Choices(fps, channel, series, interlaced)
+    return _open(path, Choices(fps, channel, series, interlaced))
+
+
+def _open(path: Path, choices: Choices) -> Footage:
     with reading(path, "footage"):
         if path.is_dir():
             from testbed.footage.folder import open_folder
@@ -45,6 +48,10 @@ def open_footage(
             return open_folder(path, choices)
         require_file(path)
         suffix = path.suffix.lower()
+        if suffix == PACKED_SUFFIX:
+            from testbed.footage.packed import open_packed
+
+            return open_packed(path, choices, _open)
         if suffix in TIFF_SUFFIXES or suffix == ".webp":  # FFmpeg reads no animated WebP
             from testbed.footage.parts import open_part
             from testbed.footage.stills import from_part

@@ -39,6 +39,7 @@ class Footage(ABC):
     pixel_aspect: float = 1.0
     expected_frames: int | None = None
     calibration: Calibration | None = None
+    stretch = 1.0  # of the file's own times
     _has_times = False
     _declared_order: str | None = None  # the first field by the stream's header
     _primary: int | None = None  # red, green or blue, where that is read in place of luma
@@ -64,6 +65,10 @@ class Footage(ABC):
 
     def notes(self) -> list[str]:
         """What the user should know about how this footage is read, a line each."""
+        pace = f"{self.path} sets a frame rate: its times are its video's × {self.stretch:.4g}"
+        return [pace] * (self.stretch != 1) + self._field_notes()
+
+    def _field_notes(self) -> list[str]:
         if self._interlaced == "no":
             return []
         seen, flags = self._scan, self._flags_seen
@@ -134,11 +139,11 @@ class Footage(ABC):
         if self._primary is not None and colour is not None:
             image, colour = Primary(colour, self._primary), None
         rate = self.fps or STAND_IN_FPS
-        time = number / rate if self.fps or own_time is None else own_time
+        time = number / rate if self.fps or own_time is None else own_time * self.stretch
         order = self._interlaced or (self._order(flag) if flag else "no")
         if order == "no":
             return Frame(number, time, upright(image), colour and upright(colour))
-        period = (not self.fps and self._own_period) or 1 / rate
+        period = (not self.fps and (self._own_period or 0) * self.stretch) or 1 / rate
         first, second = (
             Frame(
                 number,

@@ -14,6 +14,7 @@ from rbfcore.tracker import Neuron
 from testbed.io.archive import Archive, open_archive
 from testbed.io.reading import reading, require_file
 from testbed.io.writing import writing
+from testbed.model.axes import WorldAxes
 from testbed.model.run import Run
 from testbed.model.scenario import Scenario
 from testbed.model.timeline import MAX_EVENTS, Event, Ramp, Spell
@@ -81,6 +82,7 @@ class _Header(BaseModel):
     timed: bool
     notes: list[str] = []
     events: list[_EventEntry] = Field(default=[], max_length=MAX_EVENTS)
+    axes: WorldAxes | None = None
     tracks: list[_TrackEntry] = Field(min_length=1)
 
 
@@ -175,7 +177,7 @@ def _read_run(archive: Archive, header: _Header) -> Run:
         header.scenario, header.seed, header.shape,
         **_read_arrays(archive, "", layout, len(frames)),
         tracks=tracks, cut_short=header.cut_short, timed=header.timed, notes=header.notes,
-        from_file=True, events=_read_events(header),
+        from_file=True, events=_read_events(header), axes=header.axes,
     )  # fmt: skip
 
 

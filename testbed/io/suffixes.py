@@ -1,5 +1,6 @@
 """How the names of each kind of file end."""
 
+PACKED_SUFFIX = ".trz"  # a Tracker project with its video
 TIFF_SUFFIXES = {".tif", ".tiff", ".btf"}
 PICTURE_SUFFIXES = TIFF_SUFFIXES | {
     *(".png", ".jpg", ".jpeg", ".jfif", ".bmp", ".gif", ".webp", ".avif", ".jp2"),

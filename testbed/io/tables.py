@@ -4,11 +4,14 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from testbed.io.marks import UNNAMED
+from testbed.model.axes import WorldAxes
+from testbed.model.digits import decimals, time_step
+from testbed.model.motion import measured
 from testbed.model.reference import Reference
 from testbed.model.run import Run
 from testbed.model.track import Status, Track
@@ -16,25 +19,54 @@ from testbed.model.track import Status, Track
 _STATUS_WORDS = {status.value: status.name.lower() for status in Status}
 # Some spreadsheets split rows at semicolons, so a cell may begin after one too.
 _FORMULA_START = re.compile(r"(^|;)(?=\s*[-+=@])")
-_BLOCK = 4096  # rows turned into Python numbers at a time
+_BLOCK = 4096  # rows
 
 
 def track_lines(run: Run) -> Iterator[str]:
-    """A row for each frame, or each field. Several points follow one another, named at the end."""
+    """A row for each frame, or each field. Several points follow one another, named after them.
+
+    A ruler's columns come last, so that they move no other.
+    """
     named, recording = len(run.tracks) > 1, run.scenario.recording
-    by_field = bool(recording and recording.fields)
-    yield _header("frame,time,x,y,status,uncertainty,angle,scale" + ",field" * by_field, named)
+    by_field, step = bool(recording and recording.fields), time_step(run.times)
+    header = _header("frame,time,x,y,status,uncertainty,angle,scale" + ",field" * by_field, named)
+    yield header[:-1] + ",world_x,world_y,vx,vy\n" if run.axes else header
+    places, real = decimals(step, 3, least=6), _real_format(run.axes, step)
     for name, track in run.tracks.items():
         table = _table(run, run.times, track, 0)
         if by_field and track.second_field and run.field_times is not None:
             table = np.vstack([table, _table(run, run.field_times, track.second_field, 1)])
             table = table[np.argsort(table[:, 0], kind="stable")]
-        ends = [f",{field}" * by_field + _row_end(name, named) for field in (0, 1)]
-        for block in np.array_split(table, len(table) // _BLOCK + 1):
-            for frame, time, x, y, status, uncertainty, angle, scale, field in block.tolist():
-                row = f"{frame:.0f},{time:.6f},{x:z.3f},{y:z.3f},{_STATUS_WORDS[status]}"
-                row = f"{row},{uncertainty:.3f},{angle:z.2f},{scale:.4f}"
-                yield row.replace("nan", "") + ends[int(field)]
+        if run.axes:
+            table = np.column_stack([table, *measured(run.axes, table[:, 1], table[:, 2:4])[1:]])
+        ends = [f",{field}" * by_field + _row_end(name, named)[:-1] for field in (0, 1)]
+        for frame, time, x, y, status, uncertainty, angle, scale, field, *rest in blocks(table):
+            row = f"{frame:.0f},{time:.{places}f},{x:z.3f},{y:z.3f},{_STATUS_WORDS[int(status)]}"
+            row = f"{row},{uncertainty:.3f},{angle:z.2f},{scale:.4f}"
+            yield row.replace("nan", "") + ends[int(field)] + real.format(*rest).replace("nan", "")
+
+
+def _real_format(axes: WorldAxes | None, step: float) -> str:
+    """As fine as the pixels' columns, which show a thousandth."""
+    if axes is None:
+        return "\n"
+    pixel = min(axes.pixel_width, axes.pixel_height)
+    fields = (f",{{:z.{decimals(size, 4)}f}}" * 2 for size in (pixel, pixel / step))
+    return "".join(fields) + "\n"
+
+
+def blocks(table: np.ndarray) -> Iterator[list[float]]:
+    """Its rows as Python's numbers, made a few at a time."""
+    for start in range(0, len(table), _BLOCK):
+        yield from table[start : start + _BLOCK].tolist()
+
+
+def text_line(cells: Iterable[object]) -> str:
+    """Numbers stay numbers, None is an empty cell, and text is never a formula."""
+    line = io.StringIO()
+    safe = (spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells)
+    csv.writer(line, lineterminator="\n").writerow(safe)
+    return line.getvalue()
 
 
 def _table(run: Run, times: np.ndarray, track: Track, field: int) -> np.ndarray:
@@ -70,9 +102,4 @@ def _header(columns: str, named: bool) -> str:
 
 
 def _row_end(name: str, named: bool) -> str:
-    if not named:
-        return "\n"
-    text = spreadsheet_text(name)
-    cell = io.StringIO()
-    csv.writer(cell, lineterminator="\n").writerow([text])
-    return f",{cell.getvalue()}"
+    return f",{text_line([name])}" if named else "\n"

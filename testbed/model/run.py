@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from testbed.model.axes import WorldAxes
 from testbed.model.scenario import Scenario
 from testbed.model.timeline import Event
 from testbed.model.track import Track
@@ -31,6 +32,7 @@ class Run:
     notes: list[str] = field(default_factory=list)  # what the user should know of its inputs
     from_file: bool = False  # anyone may have written it, so the files that it names stay closed
     events: tuple[Event, ...] = ()  # what its script did, in order of time
+    axes: WorldAxes | None = None  # from a ruler, for real units
 
     @property
     def has_reference(self) -> bool:

@@ -59,7 +59,7 @@ def test_a_figure_plots_the_errors(clip):
     rows = (f"{n},{x + n / 10},{y}\n" for n, (x, y) in enumerate(clip.first(range(40))))
     Path("drifting.csv").write_text("frame,x,y\n" + "".join(rows))
     run = testbed.compare_tracks("drifting.csv", clip.reference)
-    _, errors = run_figure(run).axes
+    _, errors, _ = run_figure(run).axes
     assert errors.lines[0].get_ydata() == pytest.approx(np.arange(40) / 10)
     reports.write_figure(run, "figure.png")
     with Image.open("figure.png") as picture:

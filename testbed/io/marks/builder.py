@@ -1,6 +1,7 @@
 """One point's positions as a file gives them."""
 
 import math
+import re
 import unicodedata
 from dataclasses import dataclass, field, replace
 
@@ -89,6 +90,11 @@ def frame_number(value: float, first: int = 0) -> int:
     if math.isnan(value):
         raise FormatError("the frame number is missing")
     raise FormatError(f"the frame number must be a whole number from {first}, not {value:g}")
+
+
+def written_name(cell: str) -> str:
+    """A point's name, less the apostrophe that keeps a spreadsheet from running it."""
+    return re.sub(r"(^|;)'(?=\s*[-+=@])", r"\1", point_name(cell))
 
 
 def from_corner(x: float, y: float) -> Point:

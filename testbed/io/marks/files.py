@@ -1,5 +1,7 @@
 """From a file on disk, or a zip archive of such files, to its points."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 
 from testbed.io.archive import Archive, ArchiveError, open_archive
@@ -13,33 +15,41 @@ _START = 4096  # bytes: enough to name a format
 
 
 def read_file(path: Path, footage: Footage | None) -> Points:
+    """The points of several projects carry their names."""
+    points: Points = {}
+    with documents(path, footage) as found:
+        for document in found:
+            prefix = f"{document.path.with_suffix('')}:" if len(found) > 1 else ""
+            points |= {prefix + point: rows for point, rows in read_document(document).items()}
+    return points
+
+
+@contextmanager
+def documents(path: Path, footage: Footage | None) -> Iterator[list[Document]]:
+    """The file itself, or those with marks in an archive, which is open meanwhile."""
     size = path.stat().st_size
     with path.open("rb") as file:
         content = file.read(_START)
         if not content.startswith(_ZIP):
             content += file.read() if size <= MAX_BYTES else b""
-            return read_document(Document(path, size, content, footage))
+            yield [Document(path, size, content, footage)]
+            return
     try:
         with open_archive(path) as archive:
-            return _read_archive(archive, footage)
+            yield _members(archive, footage)
     except ArchiveError as error:
         raise FormatError(str(error)) from error
 
 
-def _read_archive(archive: Archive, footage: Footage | None) -> Points:
-    """Tracker's .trz or CVAT's export. The points of several projects carry their names."""
+def _members(archive: Archive, footage: Footage | None) -> list[Document]:
+    """Of Tracker's .trz or CVAT's export."""
     workbook.check_archive(archive)
     members = {name: path for name in archive.names if _holds_marks(path := PurePosixPath(name))}
     if not members:
         raise FormatError("it holds no Tracker project or CVAT annotations; unzip it first")
     archive.check_size(members, MAX_BYTES)
-    points: Points = {}
-    for name, path in members.items():
-        content = archive.read(name, MAX_BYTES)
-        found = read_document(Document(path, len(content), content, footage, archive))
-        prefix = f"{path.with_suffix('')}:" if len(members) > 1 else ""
-        points |= {prefix + point: rows for point, rows in found.items()}
-    return points
+    contents = {path: archive.read(name, MAX_BYTES) for name, path in members.items()}
+    return [Document(path, len(each), each, footage, archive) for path, each in contents.items()]
 
 
 def _holds_marks(path: PurePosixPath) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from typing import Protocol
 
+from rbfcore.tracker import Point
 from testbed.io.marks.builder import FormatError, Points
 from testbed.model.source import Calibration
 
@@ -35,25 +36,26 @@ class Footage(Protocol):
         """The likely length."""
 
 
-def fit_picture(
-    points: Points, width: float, height: float, footage: Footage, advice: str = ""
-) -> None:
-    """Refuse marks that were made on a picture of another size than the footage's.
+def size_ratio(width: float, height: float, footage: Footage, advice: str = "") -> Point:
+    """The footage's pixels to each of a marked picture's. One of another size is refused.
 
-    Where pixels are not square, marks on the picture as a player stretches it are scaled back.
+    Where pixels are not square, the picture may be as a player stretches it.
     """
     rows, columns = footage.shape
     aspect = footage.pixel_aspect
-    if (width, height) == (columns, rows):
-        return
-    stretched = ((columns * aspect, rows), (columns, rows / aspect))
-    if not any(abs(width - w) < 1 and abs(height - h) < 1 for w, h in stretched):
+    sizes = ((columns, rows), (columns * aspect, rows), (columns, rows / aspect))
+    if not any(abs(width - w) < 1 and abs(height - h) < 1 for w, h in sizes):
         raise FormatError(
             f"it was marked on a picture of {width:g}×{height:g}, but the footage is "
             f"{columns}×{rows}: give the footage that was marked{advice}"
         )
-    across, down = columns / width, rows / height
-    for track in points.values():
+    return columns / width, rows / height
+
+
+def fit_picture(points: Points, ratio: Point) -> None:
+    """Scale marks by a `size_ratio`, about the picture's corner."""
+    across, down = ratio
+    for track in points.values() if ratio != (1, 1) else ():
         track.transform((across, down), ((across - 1) / 2, (down - 1) / 2))
 
 

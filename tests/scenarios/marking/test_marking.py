@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -97,6 +98,19 @@ def test_a_click_chooses_the_point_to_track(desk, clip):
     assert "You clicked --at" in desk.finish()
     track = read_reference(Path("track.csv")).xy
     assert track - (2, 0) == pytest.approx(clip.second(range(40)), abs=0.7)
+
+
+def test_a_ruler_is_drawn_and_its_length_typed(desk, clip):
+    desk.start("track", clip.path, "--out", "track.csv")
+    desk.click((50, 50))
+    desk.do("key", "r")
+    for end in ((20, 140), (220, 140)):
+        desk.click(end)
+        desk.do("key", "Return")
+    desk.do("key", "Return", "4", "1", "BackSpace", "0", "c", "m", "Return", "Return")
+    assert re.search(r"You drew --ruler [\d.,]+=40cm", desk.finish())
+    found = np.genfromtxt("track.csv", delimiter=",", names=True)
+    assert found["vx"][1:-1].mean() == pytest.approx(1.25 * clip.fps * 40 / 200, rel=0.01)
 
 
 def test_marks_are_added_moved_and_deleted_and_saved_as_they_go(desk, clip):

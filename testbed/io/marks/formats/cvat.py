@@ -21,7 +21,7 @@ from testbed.io.marks.builder import (
     xml_number,
 )
 from testbed.io.marks.document import Document
-from testbed.io.marks.footage import fit_picture
+from testbed.io.marks.footage import fit_picture, size_ratio
 
 
 class _Key(NamedTuple):
@@ -50,7 +50,7 @@ def read(document: Document) -> Points | None:
         raise FormatError("it has no tracks of points, boxes, ellipses or skeletons")
     if document.footage and (whole := root.find("meta//original_size")) is not None:
         width, height = (xml_number(whole.findtext(side), side) for side in ("width", "height"))
-        fit_picture(points, width, height, document.footage)
+        fit_picture(points, size_ratio(width, height, document.footage))
     return points
 
 

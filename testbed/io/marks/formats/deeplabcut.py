@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import islice
 
-from testbed.io.marks.builder import FormatError, Points, TrackBuilder, frame_number, point_name
+from testbed.io.marks.builder import FormatError, Points, TrackBuilder, frame_number, written_name
 from testbed.io.marks.document import Document
 from testbed.io.marks.numbers import Numbers
 from testbed.io.marks.table import Table, is_total
@@ -55,7 +55,7 @@ def _find_columns(titles: list[list[str]]) -> dict[str, dict[str, int]]:
     columns: dict[str, dict[str, int]] = {}
     for column, (*parts, coordinate) in enumerate(zip(*titles, strict=False)):
         if coordinate.lower() in ("x", "y", "z", "likelihood"):
-            name = point_name(":".join(parts))
+            name = written_name(":".join(parts))
             if columns.setdefault(name, {}).setdefault(coordinate.lower(), column) != column:
                 raise FormatError(f"it has two columns for {coordinate} of {name}")
     if not columns or any(not {"x", "y"} <= set(at) or "z" in at for at in columns.values()):

@@ -12,7 +12,7 @@ from testbed.io.marks.builder import (
     Points,
     TrackBuilder,
     frame_number,
-    point_name,
+    written_name,
 )
 from testbed.io.marks.document import Document
 from testbed.io.marks.numbers import Numbers
@@ -22,7 +22,6 @@ _STATUSES = ("marked", "tracked", "lost", "hidden")
 _PIXELS = ("", "px", "pix", "pixel", "pixels")
 _SIZE = ("width", "height")
 _SECONDS = ("", "s", "sec", "seconds")
-_TEXT_MARK = re.compile(r"(^|;)'(?=\s*[-+=@])")  # which keeps a name from running as a formula
 _TITLE = re.compile(
     r"(?P<name>frame)[ _]?(?:s|no\.?|nr\.?|num|number|index|#)?"
     r"|(?P<measure>x|y|width|height|time)(?:[ _]?(?:px|pixels?)|\s*[(\[](?P<unit>.*)[)\]])?"
@@ -45,7 +44,7 @@ def _read_table(table: Table) -> Points:
         row = {name: cells[column] for name, column in at.items()}
         if is_total(row["frame"]) or not (row["frame"] or row["x"] or row["y"]):
             return
-        track = points[_TEXT_MARK.sub(r"\1", point_name(row.get("point", "")))]
+        track = points[written_name(row.get("point", ""))]
         frame = frame_number(number(row["frame"]))
         if "field" in row and _is_second_field(row["field"], number):
             return
