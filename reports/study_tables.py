@@ -1,6 +1,6 @@
 """The tables of a study. Every row names its cell in full."""
 
-from reports.glossary import BRACKETS, CAPPED, THE_ORACLE, onset_meaning
+from reports.glossary import BRACKETS, CAPPED, KNEE, THE_ORACLE, onset_meaning
 from reports.study_trends import KNEE_HEADINGS, knee_rows
 from reports.study_words import summary_row, with_interval
 from reports.tables import Table, table_of
@@ -43,10 +43,7 @@ def cells_table(study: Study) -> Table:
 
 
 def knees_table(study: Study) -> Table:
-    note = (
-        "The knee is the frame at which the error starts to grow clearly faster. "
-        f"The last column has its growth before and after. {BRACKETS}"
-    )
+    note = f"{KNEE} The last column has its growth before and after. {BRACKETS}"
     headings = [*short_keys(study), *KNEE_HEADINGS]
     return table_of(headings, knee_rows(study), len(study.keys) + 1, "Knees", [note])
 

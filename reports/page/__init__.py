@@ -16,6 +16,10 @@ _TEMPLATES = Environment(
     loader=PackageLoader(__name__), autoescape=True, undefined=StrictUndefined,
     trim_blocks=True, lstrip_blocks=True,
 )  # fmt: skip
+_TEMPLATES.globals |= {
+    "NARROW": "screen and (max-width: 700px)",
+    "MOST_ROWS": 3000,  # of a table
+}
 
 
 def write_page(

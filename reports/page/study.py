@@ -3,7 +3,10 @@
 from typing import Any
 
 from reports.figures.study import study_figure
-from reports.page.parts import changed_settings, figure_address, table_cells
+from reports.glossary import setting_meanings
+from reports.page.downloads import cell_lines, download, pair_lines
+from reports.page.parts import changed_settings
+from reports.page.plots import WIDTHS, themes
 from reports.study_tables import cells_table, knees_table, pairs_table, pointing_table
 from reports.study_trends import study_trends
 from reports.study_words import breaking_verdicts, study_subtitle, study_verdicts
@@ -16,15 +19,20 @@ def study_content(result: Study | BreakingPoints) -> dict[str, Any]:
     else:
         study, verdicts = result, [*study_verdicts(result), *study_trends(result)]
     fixed = (study.stored_settings or changed_settings(study.scenario)).items()
+    pairs, name = pairs_table(study), study.scenario.name
+    tables = (cells_table(study), knees_table(study), pointing_table(study), pairs)
+    downloads = [download("Every cell", name, "cells", cell_lines(study))]
+    if pairs.rows:
+        downloads.append(download(pairs.title, name, "pairs", pair_lines(study)))
+    widths = WIDTHS | {"wide": 9.0}  # it has the page's whole width
     return {
         "subtitle": study_subtitle(study),
         "verdicts": verdicts,
         "notes": [],
-        "tables": [
-            table_cells(t)
-            for f in (cells_table, knees_table, pointing_table, pairs_table)
-            if (t := f(study)).rows
-        ],
-        "figure": figure_address(study_figure(study, titled=False)),
+        "tables": [table for table in tables if table.rows],
+        "downloads": downloads,
+        "terms": setting_meanings(study.keys),
+        "rows_file": study.file,
+        "figure": {n: themes(study_figure(study, False, width)) for n, width in widths.items()},
         "settings": {key: value for key, value in fixed if key not in study.keys},
     }
