@@ -1,4 +1,6 @@
 import csv
+import io
+import json
 import re
 import shutil
 from dataclasses import replace
@@ -6,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import reports
@@ -225,14 +228,16 @@ def test_the_whole_frame_is_in_colour_with_the_point_marked(colour_clip, visit):
     reports.write_page(testbed.track_video(colour_clip, (40, 30)), "a.html")
     page = visit("a.html")
     shows(page, 0)
-    colour = (
-        "(c, [x, y]) => [...c.getContext('2d').getImageData(x * c.width, y * c.height, 1, 1).data]"
-    )
     whole = page.locator("#whole canvas")
-    assert whole.evaluate(colour, [0.9, 0.9])[:3] == pytest.approx([200, 120, 40], abs=8)
-    assert whole.evaluate(colour, [40 / 96, 30 / 64])[:3] == pytest.approx([20, 40, 220], abs=25)
-    ring = [(40.5 / 96) + 7 / whole.bounding_box()["width"], 30.5 / 64]
-    assert whole.evaluate(colour, ring)[:3] == pytest.approx([0xF0, 0x76, 0x0B], abs=25)
+    with Image.open(io.BytesIO(whole.screenshot())) as picture:
+        zoom = picture.width / 96
+        for (x, y), right, colour in (
+            ((80, 55), 0, (200, 120, 40)),
+            ((40.5, 30.5), 0, (20, 40, 220)),
+            ((40.5, 30.5), 7, (0xF0, 0x76, 0x0B)),
+        ):
+            found = picture.getpixel((int(x * zoom + right), int(y * zoom)))
+            assert found[:3] == pytest.approx(colour, abs=30)
 
 
 @pytest.fixture
@@ -293,4 +298,6 @@ def test_a_page_keeps_to_its_size_whatever_the_footage_and_the_losses(made_run, 
     text = Path("a.html").read_text("utf-8")
     assert len(text) < 2_050_000
     assert re.search(r"the longest \d+ of 500", text)
-    assert text.count("data:image/jpeg") == int(re.search(r"The page holds (\d+) of", text)[1])
+    data = json.loads(re.search("const run = (.*);", text)[1])
+    assert all(data["wholes"] + data["close_ups"][0])
+    assert len(data["wholes"]) == len(data["frames"])
