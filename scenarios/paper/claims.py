@@ -1,20 +1,29 @@
 """The paper's claims, each as ranges in which measured figures must lie."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from rbfcore.paper import METHODS
-from scenarios.paper.trials import Outcome, Trials
+from scenarios.paper import published
+from scenarios.paper.trials import Trials
 from testbed.experiments.findings import Claim, Evidence
 from testbed.measures.statistics import Interval, mean, share
 
 ALIKE = 0.5  # px; a smaller gap counts as no difference
+AGREEMENT = 2.0  # px of divergence, as for an onset
+ABOUT_FRAMES = 30
 
 
-def judge(trials: Trials) -> list[Claim]:
-    tests = (_symmetry, _nose, _neurons, _methods, _counterexamples, _long_run, _instability)
-    return [test(trials) for test in tests]
+def judge(trials: Trials, fitted: bool) -> list[Claim]:
+    """`fitted` says that the flight is the one that was fitted to Figure 4."""
+    tests = (_symmetry, _nose, _neurons, _methods, _counterexamples, _long_run)
+    last = _instability(trials)
+    if fitted:
+        note = "The flight and the radius were fitted to this figure: at best it is calibrated."
+        last = replace(last, fitted=True, note=f"{last.note} {note}".strip())
+    return [*(test(trials) for test in tests), last]
 
 
 def _mean(values: Iterable[float]) -> Interval | None:
@@ -28,12 +37,6 @@ def _share(outcomes: Iterable[object]) -> Interval | None:
 
 def _by_method(trials: Trials, group: str, measure: str) -> np.ndarray:
     return np.array([trials.figures(f"{group} {method}", measure) for method in METHODS])
-
-
-def _error_over(outcome: Outcome, first: float, last: float) -> float:
-    """The mean error between two shares of the run's length."""
-    part = outcome.error[round(first * len(outcome.error)) : round(last * len(outcome.error))]
-    return float(np.nanmean(part)) if not np.isnan(part).all() else np.nan
 
 
 def _symmetry(trials: Trials) -> Claim:
@@ -50,7 +53,7 @@ def _symmetry(trials: Trials) -> Claim:
 
 
 def _nose(trials: Trials) -> Claim:
-    gap = trials.figures("whole", "capped") - trials.figures("nose", "capped")
+    gap = trials.figures("whole", "capped") - trials.figures("D 0", "capped")
     return Claim(
         "The nose tracks better than the whole aircraft.",
         [Evidence("whole less nose, capped px", _mean(gap), low=0)],
@@ -107,44 +110,47 @@ def _counterexamples(trials: Trials) -> Claim:
 
 
 def _long_run(trials: Trials) -> Claim:
-    def growth(name: str) -> np.ndarray:
-        return np.array([_error_over(o, 2 / 3, 1) - _error_over(o, 0, 1 / 3) for o in trials[name]])
-
-    frames = len(trials["long 0"][0].frames)
-    extra = growth("long 2") - growth("long 0")
+    extra = (s.outcomes["D 2"].growth - s.outcomes["D 0"].growth for s in trials.seeds)
     return Claim(
-        "Over a long sequence, counterexamples pass errors on.",
+        "Over time, counterexamples pass errors on.",
         [Evidence("growth with D=2 less without, px", _mean(extra), low=0)],
-        f"Growth is the error in the last third of {frames} frames less that in the first.",
+        "Growth is the capped error in the last third of the frames less that in the first.",
     )
 
 
 def _instability(trials: Trials) -> Claim:
-    runs = trials["figure 4"]
-    diverged = [
-        (run, onset, guided)
-        for run, guided in zip(runs, trials["true births"], strict=True)
-        if (onset := run.truth.onset.frame) is not None
-    ]
-    learned = (sum(frame < onset for frame in run.births) >= 2 for run, onset, _ in diverged)
-    cured = (guided.truth.onset.frame is None for _, _, guided in diverged)
-    # Frames 200 and 250 of 300, give or take five.
-    at_200, at_250 = (
-        np.array([_error_over(run, (frame - 5) / 300, (frame + 5) / 300) for run in runs])
-        for frame in (200, 250)
-    )
-    note = "Frames 200 and 250 are taken as two thirds and five sixths of the clip."
-    if not trials.recorded:
-        note = "The flight was chosen to give an onset near 200, so that number is calibrated."
+    runs = [seed.figure_4 for seed in trials.seeds]
+    diverged = [run for run in runs if run.onset is not None]
+    agrees, later = published.AGREES_UNTIL, published.LATER_FRAME
+    early, late = agrees - ABOUT_FRAMES, agrees + ABOUT_FRAMES
+    off = published.LATER_DIVERGENCE
+
+    def within(frame: int | None, first: float, last: float) -> bool:
+        return frame is not None and trials.frame(first) <= frame <= trials.frame(last)
+
+    def over(first: float, last: float) -> list[np.ndarray]:
+        """Each seed's divergence, in those of these frames that are scored."""
+        rows = (trials.frame(first) <= runs[0].frames) & (runs[0].frames <= trials.frame(last))
+        parts = (run.curve[rows & ~np.isnan(run.curve)] for run in runs)
+        return [part for part in parts if len(part)]
+
+    apart = _mean(np.abs(part).mean() for part in over(0, agrees))
+    steady = _share(not within(run.onset, 0, early) for run in runs)
+    bent = _share(within(run.knee, early, late) for run in runs)
+    then = _mean(part.mean() for part in over(later - 5, later + 5))
+    erroneous = _share(within(run.first_erroneous, 0, later) for run in runs)
+    cured = _share(run.cured for run in diverged)
+    is_as_long = trials.frame(later) == later
     return Claim(
-        "After about 200 frames of agreement, erroneous neurons push the tracker about 4 px off "
-        "by frame 250.",
+        f"After about {agrees} frames of agreement with the oracle, erroneous neurons push the "
+        f"tracker about {off:g} px off by frame {later}.",
         [
-            Evidence("share that diverge", share(len(diverged), len(runs)), low=0.5),
-            Evidence("of those, learned 2 or more first", _share(learned), low=0.5),
-            Evidence("of those, cured by true births", _share(cured), low=0.5),
-            Evidence("growth from frame 200 to 250, px", _mean(at_250 - at_200), low=0),
-            Evidence("error at frame 250, px", _mean(at_250), 3, 5),
+            Evidence(f"|divergence| up to frame {agrees}, px", apart, high=AGREEMENT),
+            Evidence(f"share with no onset by frame {early}", steady, low=0.5),
+            Evidence(f"share with a knee in {early} to {late}", bent, low=0.5),
+            Evidence(f"divergence at frame {later}, px", then, off - 1, off + 1),
+            Evidence("share with an erroneous neuron then", erroneous, low=0.5),
+            Evidence("onsets cured by true births", cured, low=0.5),
         ],
-        note,
+        "" if is_as_long else f"Frames are counted as if the clip had {published.FRAMES}.",
     )

@@ -1,79 +1,89 @@
 """The paper's tables, with its published figures beside ours, and its figures."""
 
 import warnings
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
+from scenarios.paper import published
 from scenarios.paper.trials import Trials
-from testbed.experiments.findings import Chart, Sheet
+from testbed.experiments.findings import Chart, ErrorTable, Sheet, Trajectories
 
-# Mean, standard deviation and maximum. Table 2's radius-weighted 1.2 is from the conclusion.
-_TABLE_1 = {1: (2.7, 2.2, 14), 4: (2.9, 1.3, 9), 7: (2.5, 1.2, 8), 19: (2.7, 1.3, 8)}
-_CONTINUOUS = {1: "no", 4: "no", 7: "yes", 19: "yes"}
-_TABLE_2 = {
-    "average": (2.3, 1.3, 8),
-    "median": (2.9, 1.4, 9),
-    "radius": (2.5, 1.2, 7),
-    "youth": (2.4, 1.3, 8),
-}
-_TABLE_3 = {0: (2.6, 2.2, 13), 1: (3.5, 2.0, 14), 2: (3.1, 1.9, 13), 3: (3.1, 1.9, 13)}
+_MEASURES = "mean, std and max error in px"
 
 
-def tables(trials: Trials) -> list[Sheet]:
-    sources = ["marks"] if trials.recorded else ["marks", "truth"]
-    headings = ["paper", *(f"ours, to {source}" for source in sources)]
-
-    def row(group: str, key: object, published: tuple[float, ...]) -> list[str | float | None]:
-        ours = [
-            [
-                float(_over_seeds(trials.figures(f"{group} {key}", m, source)))
-                for m in ("mean", "std", "max")
+def error_tables(trials: Trials, recorded: bool) -> list[ErrorTable]:
+    def table(title: str, heading: str, group: str, papers: Mapping[Any, Any]) -> ErrorTable:
+        figures = {"paper": np.array(list(papers.values()), float)}
+        for source in ["marks"] if recorded else ["marks", "truth"]:
+            by_seed = [
+                [trials.figures(f"{group} {key}", m, source) for m in ("mean", "std", "max")]
+                for key in papers
             ]
-            for source in sources
-        ]
-        cells = [f"{m:.1f} {std:4.1f} {most:4.0f}" for m, std, most in [list(published), *ours]]
-        return [str(key or "none"), *(cell.replace("nan", "  -") for cell in cells)]
+            figures[f"ours, to {source}"] = _quietly(np.nanmean, by_seed, axis=2)
+        return ErrorTable(title, heading, [str(key or "none") for key in papers], figures)
 
-    def continuity(neurons: int) -> str:
-        ours = trials.figures(f"neurons {neurons}", "continuous").mean()
-        return f"{_CONTINUOUS[neurons]}; ours {ours:4.0%}"
-
-    measures = "mean, std and max error in px"
     return [
-        Sheet(
-            f"Table 1, the oracle's size: {measures}",
-            ["neurons", *headings, "continuous"],
-            [[*row("neurons", n, figures), continuity(n)] for n, figures in _TABLE_1.items()],
+        table("Table 1, the oracle's size", "neurons", "neurons", published.TABLE_1),
+        table("Table 2, coordinate methods (7 neurons, D=1)", "method", "method", published.TABLE_2),
+        table("Table 3, the tracker's counterexamples", "D", "D", published.TABLE_3),
+    ]
+
+
+def sheets(tables: Sequence[ErrorTable], by_radius: Sequence[Trials]) -> list[Sheet]:
+    sizes = published.CONTINUOUS
+    continuity = Sheet(
+        "Table 1's continuity, by radius and neurons: share of seeds with no lost frame",
+        ["radius", *map(str, sizes)],
+        [
+            ["paper", *("yes" if holds else "no" for holds in sizes.values())],
+            *(
+                [str(each.radius)]
+                + [f"{each.figures(f'neurons {n}', 'continuous').mean():.0%}" for n in sizes]
+                for each in by_radius
+            ),
+        ],
+    )
+    return [*map(_sheet, tables), continuity]
+
+
+def _sheet(table: ErrorTable) -> Sheet:
+    def cell(mean: float, std: float, most: float) -> str:
+        return f"{mean:.1f} {std:4.1f} {most:4.0f}".replace("nan", "  -")
+
+    rows: list[list[str | float | None]] = [
+        [name, *(cell(*figures[row]) for figures in table.figures.values())]
+        for row, name in enumerate(table.rows)
+    ]
+    return Sheet(f"{table.title}: {_MEASURES}", [table.heading, *table.figures], rows)
+
+
+def trajectories(trials: Trials, blob_frames: int) -> list[Trajectories]:
+    drawn, frames = trials.seeds[0].trajectories, trials.seeds[0].figure_4.frames
+    return [
+        Trajectories(
+            "Figure 2, seed 0", np.arange(blob_frames), {"symmetric target": drawn["blob average"]}
         ),
-        Sheet(
-            f"Table 2, coordinate methods (7 neurons, D=1): {measures}",
-            ["method", *headings],
-            [row("method", *each) for each in _TABLE_2.items()],
-        ),
-        Sheet(
-            f"Table 3, the tracker's counterexamples: {measures}",
-            ["D", *headings],
-            [row("D", *each) for each in _TABLE_3.items()],
+        Trajectories(
+            "Figure 3, seed 0", frames, {"whole aircraft": drawn["whole"], "nose": drawn["D 0"]}
         ),
     ]
 
 
-def charts(trials: Trials) -> list[Chart]:
-    def chart(title: str, field: str, names: dict[str, str]) -> Chart:
-        curves = {
-            label: _over_seeds(np.array([getattr(each, field) for each in trials[name]]))
-            for label, name in names.items()
-        }
-        return Chart(title, trials[next(iter(names.values()))][0].frames, curves)
-
-    symmetric = {"tracker": "blob average", "oracle": "blob oracle"}
-    return [
-        chart("Figure 2, a symmetric target: mean error, px", "error", symmetric),
-        chart("Figure 3: mean error, px", "error", {"whole aircraft": "whole", "nose": "nose"}),
-        chart("Figure 4: mean divergence, px", "divergence", {"tracker less oracle": "figure 4"}),
-    ]
+def figure_4(trials: Trials) -> Chart:
+    curves = [seed.figure_4.curve for seed in trials.seeds]
+    low, middle, high = _quietly(np.nanpercentile, curves, q=(10, 50, 90), axis=0)
+    points = (0, 0), (published.AGREES_UNTIL, 0), (published.LATER_FRAME, published.LATER_DIVERGENCE)
+    return Chart(
+        "Figure 4: median divergence, px",
+        trials.seeds[0].figure_4.frames,
+        {"tracker less oracle": middle},
+        band=(low, high),
+        published=[(trials.frame(frame), value) for frame, value in points],
+    )
 
 
-def _over_seeds(values: np.ndarray) -> np.ndarray:
-    with warnings.catch_warnings(action="ignore"):  # a frame that no seed scored stays NaN
-        return np.nanmean(values, axis=0)
+def _quietly(statistic: Any, values: object, **how: object) -> np.ndarray:
+    with warnings.catch_warnings(action="ignore"):  # what no seed scored stays NaN
+        return np.asarray(statistic(values, **how))

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
 from testbed.measures.statistics import Interval
 
-Verdict = Literal["reproduced", "not reproduced", "inconclusive"]
+Verdict = Literal["reproduced", "calibrated", "not reproduced", "inconclusive"]
 
 
 @dataclass(frozen=True)
@@ -35,13 +36,22 @@ class Claim:
     text: str
     evidence: list[Evidence]
     note: str = ""
+    fitted: bool = False  # the scene was chosen to make it hold, so it can't count as reproduced
+    by_radius: dict[str, "Claim"] = field(default_factory=dict)
 
     @property
     def verdict(self) -> Verdict:
         outcomes = {each.holds for each in self.evidence}
         if False in outcomes:
             return "not reproduced"
-        return "reproduced" if outcomes == {True} else "inconclusive"
+        if outcomes != {True}:
+            return "inconclusive"
+        return "calibrated" if self.fitted else "reproduced"
+
+    @property
+    def holds_at(self) -> list[str]:
+        """The radii at which all its evidence holds."""
+        return [r for r, claim in self.by_radius.items() if all(e.holds for e in claim.evidence)]
 
 
 @dataclass(frozen=True)
@@ -58,6 +68,31 @@ class Chart:
     title: str
     frames: np.ndarray
     curves: dict[str, np.ndarray]
+    band: tuple[np.ndarray, np.ndarray] | None = None  # holds 80% of the seeds
+    published: list[tuple[float, float]] = field(default_factory=list)  # frames and values
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    tag: np.ndarray  # (frames, 2), NaN where it is not known
+    tracker: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectories:
+    title: str
+    frames: np.ndarray
+    targets: dict[str, Trajectory]
+
+
+@dataclass(frozen=True, eq=False)
+class ErrorTable:
+    """One of the paper's tables."""
+
+    title: str
+    heading: str
+    rows: list[str]
+    figures: dict[str, np.ndarray]  # by whose they are: each row's mean, std and maximum
 
 
 @dataclass(frozen=True)
@@ -67,3 +102,7 @@ class Findings:
     claims: list[Claim] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     results: list[dict[str, Any]] = field(default_factory=list)  # behind the tables, for JSON
+    trajectories: list[Trajectories] = field(default_factory=list)
+    error_tables: list[ErrorTable] = field(default_factory=list)
+    radius: str = ""  # of the claims' own evidence
+    inputs: list[Path] = field(default_factory=list)

@@ -24,10 +24,12 @@ class _GuidedTracker(RbfTracker):
         return self._tags.get(frame) or answer
 
 
+def with_true_births(rbf: TrackerPart, reference: Reference) -> TrackerPart:
+    return TrackerPart.of(partial(_GuidedTracker, reference, rbf.settings))
+
+
 def replay_with_true_births(scenario: Scenario, seed: int) -> Run:
     """The run of `rbf` had it never misplaced a neuron. It sees the truth, so it is no score."""
     sequence = open_scenario(scenario, seed)
-    guided = TrackerPart.of(
-        partial(_GuidedTracker, sequence.reference, scenario.tracker("rbf").settings)
-    )
+    guided = with_true_births(scenario.tracker("rbf"), sequence.reference)
     return run_trackers(scenario.with_trackers(), seed, sequence, trackers={"rbf": guided})
