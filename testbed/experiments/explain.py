@@ -21,6 +21,7 @@ from testbed.model.source import Source
 from testbed.trackers.registry import without_oracle
 
 NOTABLE_EFFECT = 0.15
+_EQUAL = 0.05  # a smaller gap between two effects is none
 _PAIRED = 5  # causes, of which every pair is tried
 
 
@@ -125,9 +126,9 @@ def explain(
 def _ranked(replays: Mapping[Cause, Replay]) -> list[Replay]:
     """A lag needs both speed and latency. Of such equals, what every scene has is the lesser."""
 
-    def rank(cause: Cause) -> tuple[bool, bool, float]:
+    def rank(cause: Cause) -> tuple[bool, float]:
         replay = replays[cause]
-        return replay.cures, replay.cures and not cause.is_default, replay.effect
+        return replay.cures, replay.effect - _EQUAL * (replay.cures and cause.is_default)
 
     return [replays[cause] for cause in sorted(replays, key=rank, reverse=True)]
 

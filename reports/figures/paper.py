@@ -1,0 +1,76 @@
+"""The paper's figures and tables drawn again, with its published numbers beside ours."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure, FigureBase
+
+from reports.display import PALETTE
+from reports.figures.style import FAINT, INK, MARKERS, key_below, thinned
+from testbed.experiments.findings import Chart, ErrorTable, Findings, Trajectory
+
+_TRACKER, _OTHER = PALETTE[:2]
+_MARKS = 50  # on a trajectory
+
+
+def paper_figure(findings: Findings) -> Figure:
+    figure = Figure(figsize=(10, 11), layout="constrained")
+    top, middle, bottom = figure.subfigures(3, height_ratios=(3, 4.7, 3.3), hspace=0.02)
+    draw_divergence(top, findings.charts[0])
+    targets = [(each, name) for each in findings.trajectories for name in each.targets]
+    for part, (each, name) in zip(middle.subfigures(1, len(targets)), targets, strict=True):
+        draw_trajectory(part, f"{each.title}: {name}", each.frames, each.targets[name])
+    draw_tables(bottom, findings.error_tables)
+    return figure
+
+
+def draw_divergence(figure: FigureBase, chart: Chart) -> None:
+    axes = figure.subplots()
+    for name, curve in chart.curves.items():
+        known = ~np.isnan(curve)
+        axes.plot(*thinned(chart.frames[known], curve[known]), color=_TRACKER, label=name)
+        if chart.band:
+            low, high = (edge[known] for edge in chart.band)
+            shade = {"color": _TRACKER, "alpha": 0.2, "linewidth": 0, "label": "80% of seeds"}
+            axes.fill_between(chart.frames[known], low, high, **shade)  # type: ignore[arg-type]
+    frames, values = zip(*chart.published, strict=True)
+    axes.plot(frames, values, "o--", color=INK, markersize=4, label="the paper, by its text")
+    axes.set(title=chart.title, xlabel="frame", xlim=(chart.frames[0], chart.frames[-1]))
+    axes.legend(loc="upper left")
+
+
+def draw_trajectory(figure: FigureBase, title: str, frames: np.ndarray, path: Trajectory) -> None:
+    """In the picture, and below it the difference on each axis."""
+    picture, difference = figure.subplots(2, height_ratios=(3, 2))
+    known = ~np.isnan(path.tag[:, 0])
+    picture.plot(*path.tag[known].T, color=INK, linewidth=0.8, label="tag")
+    marks = path.tracker[:: max(len(frames) // _MARKS, 1)]
+    picture.plot(*marks.T, "x", color=_TRACKER, markersize=4, label="tracker")
+    picture.set(title=title, xlabel="x, px", ylabel="y, px")
+    picture.invert_yaxis()
+    picture.legend(loc="best")
+    offsets = (path.tracker - path.tag)[known]
+    for offset, name, colour, line in zip(offsets.T, "xy", PALETTE, ("-", ":"), strict=False):
+        difference.plot(*thinned(frames[known], offset), line, color=colour, label=name)
+    difference.axhline(0, color=FAINT, linewidth=0.8)
+    difference.set(xlabel="frame", ylabel="tracker less tag, px", xlim=(frames[0], frames[-1]))
+    difference.legend(loc="best", ncols=2)
+
+
+def draw_tables(figure: FigureBase, tables: list[ErrorTable]) -> None:
+    panels = figure.subplots(1, len(tables), sharey=True, squeeze=False)[0]
+    for axes, table in zip(panels, tables, strict=True):
+        _draw_table(axes, table)
+    panels[0].set(ylabel="mean error ± std, px", ylim=(0, None))
+    key_below(figure, *panels[0].get_legend_handles_labels())
+
+
+def _draw_table(axes: Axes, table: ErrorTable) -> None:
+    places = np.arange(len(table.rows))
+    styles = zip(table.figures.items(), (INK, _TRACKER, _OTHER), MARKERS, strict=False)
+    for lane, ((whose, figures), colour, marker) in enumerate(styles):
+        shift = 0.2 * (lane - (len(table.figures) - 1) / 2)
+        mean, std, _ = figures.T
+        axes.errorbar(places + shift, mean, std, fmt=marker, color=colour, ms=4, lw=1, label=whose)
+    axes.set_xticks(places, table.rows)
+    axes.set(title=table.title.partition(" (")[0], xlabel=table.heading)
+    axes.grid(False, axis="x")

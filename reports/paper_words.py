@@ -1,0 +1,61 @@
+"""The verdicts on the paper's claims, as sentences and tables."""
+
+import math
+from collections import Counter
+from typing import get_args
+
+from reports.study_words import with_interval
+from reports.tables import Table, table_of
+from testbed.experiments.findings import Claim, Evidence, Findings, Verdict
+
+_SIGNS = {True: "yes", False: "no", None: "unsure"}
+_SHORT = {"reproduced": "yes", "not reproduced": "no", "inconclusive": "unsure"}
+
+
+def paper_verdicts(findings: Findings) -> list[str]:
+    claims = findings.claims
+    tally = Counter(claim.verdict for claim in claims)
+    counts = ", ".join(f"{tally[kind]} {kind}" for kind in get_args(Verdict) if tally[kind])
+    sentences = [f"Of the paper's {len(claims)} claims: {counts}."]
+    failing = [(n, claim) for n, claim in enumerate(claims, 1) if findings.radius not in claim.holds_at]
+    if elsewhere := [n for n, claim in failing if claim.holds_at]:
+        sentences.append(f"{_claims_hold(elsewhere)} only at other radii.")
+    if nowhere := [n for n, claim in failing if not claim.holds_at]:
+        sentences.append(f"{_claims_hold(nowhere)} clearly at no radius that was tried.")
+    return sentences
+
+
+def _claims_hold(numbers: list[int]) -> str:
+    listed = _listed([str(number) for number in numbers])
+    return f"Claim {listed} holds" if len(numbers) == 1 else f"Claims {listed} hold"
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def radii_table(findings: Findings) -> Table:
+    rows = (
+        [number, *(_SHORT.get(each.verdict, each.verdict) for each in claim.by_radius.values())]
+        for number, claim in enumerate(findings.claims, 1)
+    )
+    radii = (f"{radius} px" for radius in findings.claims[0].by_radius)
+    return table_of(["claim", *radii], rows, title="Whether each claim holds, by initial radius")
+
+
+def evidence_table(claim: Claim) -> Table:
+    rows = (
+        [each.figure, with_interval(each.measured), _needs(each), _SIGNS[each.holds]]
+        for each in claim.evidence
+    )
+    where = f"It holds at a radius of {_listed(claim.holds_at)} px." if claim.holds_at else ""
+    notes = filter(None, [where, claim.note])
+    return table_of(["evidence", "95% interval", "needs", "holds"], rows, notes=notes)
+
+
+def _needs(evidence: Evidence) -> str:
+    if math.isinf(evidence.high):
+        return f"> {evidence.low:g}"
+    if math.isinf(evidence.low):
+        return f"< {evidence.high:g}"
+    return f"{evidence.low:g} to {evidence.high:g}"
