@@ -17,7 +17,9 @@ def paper_verdicts(findings: Findings) -> list[str]:
     tally = Counter(claim.verdict for claim in claims)
     counts = ", ".join(f"{tally[kind]} {kind}" for kind in get_args(Verdict) if tally[kind])
     sentences = [f"Of the paper's {len(claims)} claims: {counts}."]
-    failing = [(n, claim) for n, claim in enumerate(claims, 1) if findings.radius not in claim.holds_at]
+    failing = [
+        (n, claim) for n, claim in enumerate(claims, 1) if findings.radius not in claim.holds_at
+    ]
     if elsewhere := [n for n, claim in failing if claim.holds_at]:
         sentences.append(f"{_claims_hold(elsewhere)} only at other radii.")
     if nowhere := [n for n, claim in failing if not claim.holds_at]:

@@ -177,6 +177,11 @@ def findings_summary(findings: Findings) -> dict[str, Any]:
             "verdict": c.verdict,
             "evidence": list(map(evidence, c.evidence)),
             "note": c.note,
+            "holds_at": c.holds_at,
+            "by_radius": {
+                radius: {"verdict": each.verdict, "evidence": list(map(evidence, each.evidence))}
+                for radius, each in c.by_radius.items()
+            },
         }
         for c in findings.claims
     ]
@@ -184,18 +189,32 @@ def findings_summary(findings: Findings) -> dict[str, Any]:
         {"title": s.title, "rows": [dict(zip(s.headings, row, strict=True)) for row in s.rows]}
         for s in findings.sheets
     ]
-    figures = [
-        {"title": chart.title, "frames": chart.frames.tolist()}
+    figures: list[dict[str, Any]] = [
+        {"title": each.title, "frames": each.frames.tolist()}
+        | {
+            name: {
+                who: [list(map(_finite, p)) for p in xy.tolist()] for who, xy in vars(path).items()
+            }
+            for name, path in each.targets.items()
+        }
+        for each in findings.trajectories
+    ]
+    figures += [
+        {"title": chart.title, "frames": chart.frames.tolist(), "published": chart.published}
         | {label: list(map(_finite, curve.tolist())) for label, curve in chart.curves.items()}
         for chart in findings.charts
     ]
-    return {
-        "version": 1,
-        "notes": findings.notes,
-        "claims": claims,
-        "tables": tables,
-        "figures": figures,
-    } | ({"results": findings.results} if findings.results else {})
+    return (
+        {
+            "version": 1,
+            "notes": findings.notes,
+            "claims": claims,
+            "tables": tables,
+            "figures": figures,
+        }
+        | ({"radius": findings.radius} if findings.claims else {})
+        | ({"results": findings.results} if findings.results else {})
+    )
 
 
 def _finite(value: float) -> float | None:

@@ -23,6 +23,7 @@ from testbed.io.writing import (
 from testbed.model.run import Run
 
 if TYPE_CHECKING:
+    from testbed.experiments.findings import Findings
     from testbed.experiments.hunting import Hunt
     from testbed.experiments.studies import BreakingPoints, Study
 
@@ -64,7 +65,10 @@ class Outputs:
             raise
 
     def draw(
-        self, result: "Run | Study | BreakingPoints", force: bool, video: Path | None = None
+        self,
+        result: "Run | Study | BreakingPoints | Findings",
+        force: bool,
+        video: Path | None = None,
     ) -> None:
         """The figure and the page, which a study has too."""
         if self.figure:

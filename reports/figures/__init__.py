@@ -2,21 +2,26 @@
 
 from pathlib import Path
 
+from reports.figures.paper import paper_figure
 from reports.figures.run import run_figure
 from reports.figures.study import study_figure
 from reports.figures.style import house_style
+from testbed.experiments.findings import Findings
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.io.writing import FIGURE_SUFFIXES, check_suffix, writing
 from testbed.model.run import Run
 
 
 def write_figure(
-    result: Run | Study | BreakingPoints, path: Path | str, *, force: bool = False
+    result: Run | Study | BreakingPoints | Findings, path: Path | str, *, force: bool = False
 ) -> None:
-    """Write a run, a track or a study as PNG, SVG or PDF, by the file's suffix."""
+    """Write a result as PNG, SVG or PDF, by the file's suffix."""
     path = Path(path)
     check_suffix(path, FIGURE_SUFFIXES, "a figure")
     shown = result.study if isinstance(result, BreakingPoints) else result
     with writing(path, shown.scenario.inputs(), force) as draft, house_style():
-        figure = run_figure(shown) if isinstance(shown, Run) else study_figure(shown)
+        if isinstance(shown, Findings):
+            figure = paper_figure(shown)
+        else:
+            figure = run_figure(shown) if isinstance(shown, Run) else study_figure(shown)
         figure.savefig(draft, dpi=200)

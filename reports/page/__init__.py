@@ -1,13 +1,15 @@
-"""One web page for a run, a track or a study. It holds all it shows, and needs no network."""
+"""One web page for a result. It holds all it shows, and needs no network."""
 
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from reports.figures.style import house_style
+from reports.page.paper import paper_content
 from reports.page.run import run_content
 from reports.page.study import study_content
 from testbed.engine.reopen import footage_of
+from testbed.experiments.findings import Findings
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.io.writing import write_text
 from testbed.model.run import Run
@@ -23,7 +25,7 @@ _TEMPLATES.globals |= {
 
 
 def write_page(
-    result: Run | Study | BreakingPoints,
+    result: Run | Study | BreakingPoints | Findings,
     path: Path | str,
     *,
     video: Path | str | None = None,
@@ -33,6 +35,8 @@ def write_page(
     with house_style():
         if isinstance(result, Run):
             template, content = "run.html", run_content(result, footage_of(result, video))
+        elif isinstance(result, Findings):
+            template, content = "paper.html", paper_content(result)
         else:
             template, content = "study.html", study_content(result)
     scenario = (result.study if isinstance(result, BreakingPoints) else result).scenario

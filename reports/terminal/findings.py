@@ -1,7 +1,5 @@
 """Claims with their verdicts, tables and curves."""
 
-import math
-from collections import Counter
 from collections.abc import Iterator
 from itertools import cycle
 
@@ -10,23 +8,28 @@ from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
-from reports.study_words import with_interval
+from reports.paper_words import evidence_table, paper_verdicts, radii_table
 from reports.terminal.plot import Scale, Strip
 from reports.terminal.screen import COLOURS, plain
-from reports.terminal.table import FittedTable
-from testbed.experiments.findings import Chart, Claim, Evidence, Findings
+from reports.terminal.table import FittedTable, fitted
+from testbed.experiments.findings import Chart, Claim, Findings
 
-_VERDICT_STYLES = {"reproduced": "green", "not reproduced": "red", "inconclusive": "yellow"}
-_SIGNS = {True: "yes", False: "no", None: "unsure"}
+_VERDICT_STYLES = {
+    "reproduced": "green",
+    "calibrated": "cyan",
+    "not reproduced": "red",
+    "inconclusive": "yellow",
+}
 
 
 def findings_report(findings: Findings, width: int = 80) -> RenderableType:
     parts: list[RenderableType] = []
     if findings.claims:
-        tally = Counter(claim.verdict for claim in findings.claims)
-        counts = ", ".join(f"{tally[verdict]} {verdict}" for verdict in _VERDICT_STYLES)  # type: ignore[index]
-        parts.append(plain(f"Of the paper's {len(findings.claims)} claims: {counts}.", "bold"))
+        parts += (plain(line, "bold") for line in paper_verdicts(findings))
     parts += map(plain, findings.notes)
+    if findings.claims:
+        radii = radii_table(findings)
+        parts += ["", plain(radii.title, "bold"), fitted(radii)]
     for number, claim in enumerate(findings.claims, 1):
         parts += _claim(number, claim)
     for sheet in findings.sheets:
@@ -34,6 +37,8 @@ def findings_report(findings: Findings, width: int = 80) -> RenderableType:
         parts += ["", plain(sheet.title, "bold"), FittedTable(sheet.headings, rows)]
     for chart in findings.charts:
         parts += _chart(chart, width)
+    if findings.trajectories:
+        parts += ["", plain("--figure and --html also draw the trajectories of Figures 2 and 3.")]
     return Group(*parts)
 
 
@@ -49,23 +54,9 @@ def _claim(number: int, claim: Claim) -> Iterator[RenderableType]:
     yield ""
     verdict = (claim.verdict.upper(), f"bold {_VERDICT_STYLES[claim.verdict]}")
     yield Text.assemble(f"{number}. ", verdict, f": {claim.text}")
-    rows = (
-        [each.figure, with_interval(each.measured), _needs(each), _SIGNS[each.holds]]
-        for each in claim.evidence
-    )
-    yield Padding(
-        FittedTable(["", "95% interval", "needs", "holds"], rows), (0, 0, 0, 3), expand=False
-    )
-    if claim.note:
-        yield Padding(plain(claim.note, "dim"), (0, 0, 0, 3), expand=False)
-
-
-def _needs(evidence: Evidence) -> str:
-    if math.isinf(evidence.high):
-        return f"> {evidence.low:g}"
-    if math.isinf(evidence.low):
-        return f"< {evidence.high:g}"
-    return f"{evidence.low:g} to {evidence.high:g}"
+    evidence = evidence_table(claim)
+    for part in (fitted(evidence), *(plain(note, "dim") for note in evidence.notes)):
+        yield Padding(part, (0, 0, 0, 3), expand=False)
 
 
 def _chart(chart: Chart, width: int) -> Iterator[RenderableType]:
@@ -80,3 +71,6 @@ def _chart(chart: Chart, width: int) -> Iterator[RenderableType]:
         yield from strip.curve(chart.frames[known], curve[known], colour)
         yield strip.markers()
     yield strip.axis("frame")
+    if chart.published:
+        (agrees, _), (later, off) = chart.published[-2:]
+        yield plain(f"The paper: agreement to frame {agrees:.0f}, and {off:g} px at {later:.0f}.")

@@ -67,22 +67,23 @@ def repeat_paper(
         trajectories=exhibits.trajectories(shown, load("blob").clock.frames),
         error_tables=tables,
         radius=str(own),
-        inputs=scenario.inputs(),
+        scenario=scenario,
     )
 
 
 def _notes(scenario: Scenario, seeds: int, own: Radius) -> list[str]:
     if scenario.recording:
-        marks = f"Each seed scatters the first click and the oracle's marks by {RECORDED_SCATTER:g} px."
+        marks = f"Each seed scatters the marks given to the trackers by {RECORDED_SCATTER:g} px."
     else:
         marks = (
             f"Outside Figure 4, marks scatter by {MARK_SCATTER:g} px on each axis, as a person's "
             "do, and claims are judged against those marks."
         )
     name = (scenario.recording and scenario.recording.video) or scenario.name
+    over = count(seeds, "seed")
     both = " (the tracker's, then the oracle's)" * (own.rbf != own.oracle)
     return [
-        f"The paper's footage is not public: {name} stands in, over {count(seeds, 'seed')}. {marks}",
+        f"The paper's footage is not public: {name} stands in, over {over}. {marks}",
         f"The paper gives no radius. Evidence, tables and figures are for this scenario's, {own} px"
         f"{both}.",
     ]

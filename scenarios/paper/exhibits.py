@@ -26,7 +26,9 @@ def error_tables(trials: Trials, recorded: bool) -> list[ErrorTable]:
 
     return [
         table("Table 1, the oracle's size", "neurons", "neurons", published.TABLE_1),
-        table("Table 2, coordinate methods (7 neurons, D=1)", "method", "method", published.TABLE_2),
+        table(
+            "Table 2, coordinate methods (7 neurons, D=1)", "method", "method", published.TABLE_2
+        ),
         table("Table 3, the tracker's counterexamples", "D", "D", published.TABLE_3),
     ]
 
@@ -74,7 +76,11 @@ def trajectories(trials: Trials, blob_frames: int) -> list[Trajectories]:
 def figure_4(trials: Trials) -> Chart:
     curves = [seed.figure_4.curve for seed in trials.seeds]
     low, middle, high = _quietly(np.nanpercentile, curves, q=(10, 50, 90), axis=0)
-    points = (0, 0), (published.AGREES_UNTIL, 0), (published.LATER_FRAME, published.LATER_DIVERGENCE)
+    points = (
+        (0, 0),
+        (published.AGREES_UNTIL, 0),
+        (published.LATER_FRAME, published.LATER_DIVERGENCE),
+    )
     return Chart(
         "Figure 4: median divergence, px",
         trials.seeds[0].figure_4.frames,

@@ -122,7 +122,9 @@ def _varied(network: TrackerPart, **changes: object) -> TrackerPart:
 
 
 def _at(radius: Radius, networks: dict[str, TrackerPart]) -> dict[str, TrackerPart]:
-    return {name: _varied(each, radius=getattr(radius, each.spec)) for name, each in networks.items()}
+    return {
+        name: _varied(each, radius=getattr(radius, each.spec)) for name, each in networks.items()
+    }
 
 
 def _at_each_radius(

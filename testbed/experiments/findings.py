@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 
 from testbed.measures.statistics import Interval
+from testbed.model.scenario import Scenario
 
 Verdict = Literal["reproduced", "calibrated", "not reproduced", "inconclusive"]
 
@@ -105,4 +105,4 @@ class Findings:
     trajectories: list[Trajectories] = field(default_factory=list)
     error_tables: list[ErrorTable] = field(default_factory=list)
     radius: str = ""  # of the claims' own evidence
-    inputs: list[Path] = field(default_factory=list)
+    scenario: Scenario = field(default_factory=Scenario)  # that stands in for the paper's footage
