@@ -21,15 +21,14 @@ def paper_verdicts(findings: Findings) -> list[str]:
         (n, claim) for n, claim in enumerate(claims, 1) if findings.radius not in claim.holds_at
     ]
     if elsewhere := [n for n, claim in failing if claim.holds_at]:
-        sentences.append(f"{_claims_hold(elsewhere)} only at other radii.")
+        sentences.append(f"Another radius bears out {_claims(elsewhere)}.")
     if nowhere := [n for n, claim in failing if not claim.holds_at]:
-        sentences.append(f"{_claims_hold(nowhere)} clearly at no radius that was tried.")
+        sentences.append(f"No radius that was tried bears out {_claims(nowhere)}.")
     return sentences
 
 
-def _claims_hold(numbers: list[int]) -> str:
-    listed = _listed([str(number) for number in numbers])
-    return f"Claim {listed} holds" if len(numbers) == 1 else f"Claims {listed} hold"
+def _claims(numbers: list[int]) -> str:
+    return f"claim{'s' * (len(numbers) > 1)} {_listed([str(number) for number in numbers])}"
 
 
 def _listed(words: list[str]) -> str:

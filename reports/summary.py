@@ -204,17 +204,13 @@ def findings_summary(findings: Findings) -> dict[str, Any]:
         | {label: list(map(_finite, curve.tolist())) for label, curve in chart.curves.items()}
         for chart in findings.charts
     ]
-    return (
-        {
-            "version": 1,
-            "notes": findings.notes,
-            "claims": claims,
-            "tables": tables,
-            "figures": figures,
-        }
-        | ({"radius": findings.radius} if findings.claims else {})
-        | ({"results": findings.results} if findings.results else {})
-    )
+    return {
+        "version": 1,
+        "notes": findings.notes,
+        "claims": claims,
+        "tables": tables,
+        "figures": figures,
+    } | {name: value for name in ("radius", "results") if (value := getattr(findings, name))}
 
 
 def _finite(value: float) -> float | None:

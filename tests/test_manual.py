@@ -25,7 +25,7 @@ LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 # Long commands whose output is not shown run on less work. The last of a repeated option counts.
 LESS_WORK = {
     "study": "--seeds 2 --jobs 1 --set clock.frames=40",
-    "paper": "--seeds 2 --jobs 1 --set clock.frames=40",
+    "paper": "--seeds 1 --jobs 1 --set clock.frames=20 --radius 2.25",
     "bench": "--seeds 1 --jobs 1 --set clock.frames=5",
 }
 

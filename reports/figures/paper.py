@@ -4,8 +4,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
-from reports.display import PALETTE
-from reports.figures.style import FAINT, INK, MARKERS, key_below, thinned
+from reports.figures.style import ALARM, FAINT, INK, key_below, thinned
+from reports.marks import PALETTE
+from reports.words import count
 from testbed.experiments.findings import Chart, ErrorTable, Findings, Trajectory
 
 _TRACKER, _OTHER = PALETTE[:2]
@@ -14,12 +15,13 @@ _MARKS = 50  # on a trajectory
 
 def paper_figure(findings: Findings) -> Figure:
     figure = Figure(figsize=(10, 11), layout="constrained")
-    top, middle, bottom = figure.subfigures(3, height_ratios=(3, 4.7, 3.3), hspace=0.02)
-    draw_divergence(top, findings.charts[0])
     targets = [(each, name) for each in findings.trajectories for name in each.targets]
-    for part, (each, name) in zip(middle.subfigures(1, len(targets)), targets, strict=True):
+    grid = figure.add_gridspec(3, len(targets), height_ratios=(3, 4.7, 3.3), hspace=0.02)
+    draw_divergence(figure.add_subfigure(grid[0, :]), findings.charts[0])
+    for column, (each, name) in enumerate(targets):
+        part = figure.add_subfigure(grid[1, column])
         draw_trajectory(part, f"{each.title}: {name}", each.frames, each.targets[name])
-    draw_tables(bottom, findings.error_tables)
+    draw_tables(figure.add_subfigure(grid[2, :]), findings.error_tables)
     return figure
 
 
@@ -30,8 +32,9 @@ def draw_divergence(figure: FigureBase, chart: Chart) -> None:
         axes.plot(*thinned(chart.frames[known], curve[known]), color=_TRACKER, label=name)
         if chart.band:
             low, high = (edge[known] for edge in chart.band)
-            shade = {"color": _TRACKER, "alpha": 0.2, "linewidth": 0, "label": "80% of seeds"}
-            axes.fill_between(chart.frames[known], low, high, **shade)  # type: ignore[arg-type]
+            axes.fill_between(
+                chart.frames[known], low, high, facecolor=_TRACKER, alpha=0.2, label="80% of seeds"
+            )
     frames, values = zip(*chart.published, strict=True)
     axes.plot(frames, values, "o--", color=INK, markersize=4, label="the paper, by its text")
     axes.set(title=chart.title, xlabel="frame", xlim=(chart.frames[0], chart.frames[-1]))
@@ -51,6 +54,8 @@ def draw_trajectory(figure: FigureBase, title: str, frames: np.ndarray, path: Tr
     offsets = (path.tracker - path.tag)[known]
     for offset, name, colour, line in zip(offsets.T, "xy", PALETTE, ("-", ":"), strict=False):
         difference.plot(*thinned(frames[known], offset), line, color=colour, label=name)
+    if lost := int(np.isnan(offsets[:, 0]).sum()):
+        difference.set_title(f"lost in {count(lost, 'frame')}", color=ALARM)
     difference.axhline(0, color=FAINT, linewidth=0.8)
     difference.set(xlabel="frame", ylabel="tracker less tag, px", xlim=(frames[0], frames[-1]))
     difference.legend(loc="best", ncols=2)
@@ -66,7 +71,7 @@ def draw_tables(figure: FigureBase, tables: list[ErrorTable]) -> None:
 
 def _draw_table(axes: Axes, table: ErrorTable) -> None:
     places = np.arange(len(table.rows))
-    styles = zip(table.figures.items(), (INK, _TRACKER, _OTHER), MARKERS, strict=False)
+    styles = zip(table.figures.items(), (INK, _TRACKER, _OTHER), "osD", strict=False)
     for lane, ((whose, figures), colour, marker) in enumerate(styles):
         shift = 0.2 * (lane - (len(table.figures) - 1) / 2)
         mean, std, _ = figures.T

@@ -55,8 +55,8 @@ def _claim(number: int, claim: Claim) -> Iterator[RenderableType]:
     verdict = (claim.verdict.upper(), f"bold {_VERDICT_STYLES[claim.verdict]}")
     yield Text.assemble(f"{number}. ", verdict, f": {claim.text}")
     evidence = evidence_table(claim)
-    for part in (fitted(evidence), *(plain(note, "dim") for note in evidence.notes)):
-        yield Padding(part, (0, 0, 0, 3), expand=False)
+    notes = (plain(note, "dim") for note in evidence.notes)
+    yield Padding(Group(fitted(evidence), *notes), (0, 0, 0, 3), expand=False)
 
 
 def _chart(chart: Chart, width: int) -> Iterator[RenderableType]:

@@ -54,9 +54,11 @@ def _symmetry(trials: Trials) -> Claim:
 
 def _nose(trials: Trials) -> Claim:
     gap = trials.figures("whole", "capped") - trials.figures("D 0", "capped")
+    lost = trials.figures("whole", "lost").sum() / max(trials.figures("whole", "scored").sum(), 1)
     return Claim(
         "The nose tracks better than the whole aircraft.",
         [Evidence("whole less nose, capped px", _mean(gap), low=0)],
+        f"The whole aircraft is lost in {lost:.0%} of the frames." if lost else "",
     )
 
 

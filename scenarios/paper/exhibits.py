@@ -35,19 +35,13 @@ def error_tables(trials: Trials, recorded: bool) -> list[ErrorTable]:
 
 def sheets(tables: Sequence[ErrorTable], by_radius: Sequence[Trials]) -> list[Sheet]:
     sizes = published.CONTINUOUS
-    continuity = Sheet(
-        "Table 1's continuity, by radius and neurons: share of seeds with no lost frame",
-        ["radius", *map(str, sizes)],
-        [
-            ["paper", *("yes" if holds else "no" for holds in sizes.values())],
-            *(
-                [str(each.radius)]
-                + [f"{each.figures(f'neurons {n}', 'continuous').mean():.0%}" for n in sizes]
-                for each in by_radius
-            ),
-        ],
-    )
-    return [*map(_sheet, tables), continuity]
+    rows: list[list[str | float | None]] = []
+    rows.append(["paper", *("yes" if holds else "no" for holds in sizes.values())])
+    for each in by_radius:
+        shares = (each.figures(f"neurons {n}", "continuous").mean() for n in sizes)
+        rows.append([f"{each.radius} px", *(f"{share:.0%}" for share in shares)])
+    title = "Table 1's continuity, by radius and neurons: share of seeds with no lost frame"
+    return [*map(_sheet, tables), Sheet(title, ["radius", *map(str, sizes)], rows)]
 
 
 def _sheet(table: ErrorTable) -> Sheet:
