@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 
-from reports.figures.style import ALARM, FAINT, INK, key_below, thinned
+from reports.figures.style import ALARM, FAINT, INK, NARROW, is_narrow, key_below, thinned
 from reports.marks import PALETTE
 from reports.words import count
 from testbed.experiments.findings import Chart, ErrorTable, Findings, Trajectory
@@ -13,19 +13,23 @@ _TRACKER, _OTHER = PALETTE[:2]
 _MARKS = 50  # on a trajectory
 
 
-def paper_figure(findings: Findings) -> Figure:
-    figure = Figure(figsize=(10, 11), layout="constrained")
+def paper_figure(findings: Findings, width: float = 10) -> Figure:
+    """`width` is in inches. In a narrow figure, the panels stand one above another."""
     targets = [(each, name) for each in findings.trajectories for name in each.targets]
-    grid = figure.add_gridspec(3, len(targets), height_ratios=(3, 4.7, 3.3), hspace=0.02)
-    draw_divergence(figure.add_subfigure(grid[0, :]), findings.charts[0])
-    for column, (each, name) in enumerate(targets):
-        part = figure.add_subfigure(grid[1, column])
-        draw_trajectory(part, f"{each.title}: {name}", each.frames, each.targets[name])
-    draw_tables(figure.add_subfigure(grid[2, :]), findings.error_tables)
+    across = 1 if width < NARROW else len(targets)
+    down = len(targets) // across
+    heights = [3, *[4.6] * down, 0.7 + 2.5 * down]
+    figure = Figure(figsize=(width, sum(heights)), layout="constrained")
+    grid = figure.add_gridspec(len(heights), across, height_ratios=heights, hspace=0.02)
+    _draw_divergence(figure.add_subfigure(grid[0, :]), findings.charts[0])
+    for place, (each, name) in enumerate(targets):
+        part = figure.add_subfigure(grid[across + place])
+        _draw_trajectory(part, f"{each.title}: {name}", each.frames, each.targets[name])
+    _draw_tables(figure.add_subfigure(grid[-1, :]), findings.error_tables)
     return figure
 
 
-def draw_divergence(figure: FigureBase, chart: Chart) -> None:
+def _draw_divergence(figure: FigureBase, chart: Chart) -> None:
     axes = figure.subplots()
     for name, curve in chart.curves.items():
         known = ~np.isnan(curve)
@@ -41,7 +45,7 @@ def draw_divergence(figure: FigureBase, chart: Chart) -> None:
     axes.legend(loc="upper left")
 
 
-def draw_trajectory(figure: FigureBase, title: str, frames: np.ndarray, path: Trajectory) -> None:
+def _draw_trajectory(figure: FigureBase, title: str, frames: np.ndarray, path: Trajectory) -> None:
     """In the picture, and below it the difference on each axis."""
     picture, difference = figure.subplots(2, height_ratios=(3, 2))
     known = ~np.isnan(path.tag[:, 0])
@@ -61,8 +65,9 @@ def draw_trajectory(figure: FigureBase, title: str, frames: np.ndarray, path: Tr
     difference.legend(loc="best", ncols=2)
 
 
-def draw_tables(figure: FigureBase, tables: list[ErrorTable]) -> None:
-    panels = figure.subplots(1, len(tables), sharey=True, squeeze=False)[0]
+def _draw_tables(figure: FigureBase, tables: list[ErrorTable]) -> None:
+    rows, columns = (len(tables), 1) if is_narrow(figure) else (1, len(tables))
+    panels = figure.subplots(rows, columns, sharey=True, squeeze=False).ravel()
     for axes, table in zip(panels, tables, strict=True):
         _draw_table(axes, table)
     panels[0].set(ylabel="mean error ± std, px", ylim=(0, None))

@@ -29,7 +29,7 @@ def error_tables(trials: Trials, recorded: bool) -> list[ErrorTable]:
         table(
             "Table 2, coordinate methods (7 neurons, D=1)", "method", "method", published.TABLE_2
         ),
-        table("Table 3, the tracker's counterexamples", "D", "D", published.TABLE_3),
+        table("Table 3, counterexamples (the tracker)", "D", "D", published.TABLE_3),
     ]
 
 
