@@ -131,7 +131,8 @@ def _verdict(study: Study, tracker: str) -> str:
         return f"{tracker} {'has too few marks to tell' if onsets else 'failed'} in every run."
     diverged = sum(onset.frame is not None for onset in known)
     verb = "drifts" if study.drift else "diverges"
-    sentence = f"{tracker} {verb} in {diverged or 'none'} of {count(len(known), 'run')}"
+    some = f"{diverged:,}" if diverged else "none"
+    sentence = f"{tracker} {verb} in {some} of {count(len(known), 'run')}"
     medians = [study.summary(cell, tracker).survival.median for cell in study.cells]
     if not (reached := sorted(median for median in medians if median is not None)):
         return f"{sentence}."

@@ -12,7 +12,7 @@ def units_sentences(run: Run) -> list[str]:
         return []
     speeds = f", and velocities in {axes.unit}/s" * run.timed
     turn = f"x is turned {axes.angle:.4g}° anticlockwise" if axes.angle else "y is up"
-    origin = "{:g},{:g}".format(*np.round(axes.origin, 2))
+    origin = "({:g}, {:g})".format(*np.round(axes.origin, 2))
     return [
         f"World positions are in {axes.unit}{speeds}. {_pixel(axes)}, "
         f"the origin is at {origin}, and {turn}."

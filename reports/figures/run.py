@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure, FigureBase
 from matplotlib.lines import Line2D
+from matplotlib.markers import CARETUPBASE
 from matplotlib.ticker import MaxNLocator
 
 from reports.display import in_shown_picture
@@ -37,6 +39,7 @@ from testbed.trackers.registry import ORACLE
 _PATH_POINTS = 3000
 _MOST_BANDS = 200
 _MOST_FLAGS = 6  # that are named in one panel
+_ARROWS: dict[str, Any] = {"marker": CARETUPBASE, "markersize": 5, "mew": 0, "linestyle": ""}
 _BACKING = {"facecolor": PAPER, "alpha": 0.8, "linewidth": 0, "pad": 1}
 
 
@@ -149,23 +152,17 @@ def _draw_errors(panels: Sequence[Axes], run: Run) -> dict[str, Artist]:
 def _draw_capped(
     axes: Axes, run: Run, series: dict[str, tuple[np.ndarray, np.ndarray]], top: float
 ) -> dict[str, Artist]:
-    """Values over `top` are symbols at that height, and the greatest is written."""
-    every, peak = looks(run.tracks), 0.0
+    """Values over `top` are each track's row of arrows, and the greatest is written."""
+    every, peak, height = looks(run.tracks), 0.0, top
     for name, (x, values) in series.items():
         draw_line(axes, x, np.where(values > top, np.nan, values), every[name])
         if len(places := spaced(x[values > top], 10 * np.ptp(x) if len(x) else 0)):
-            peak = max(peak, np.nanmax(values))
-            axes.plot(
-                places,
-                [top] * len(places),
-                marker="2",
-                ls="",
-                color=every[name].colour,
-            )
+            peak, height = max(peak, np.nanmax(values)), height + top / 12
+            axes.plot(places, [height] * len(places), color=every[name].colour, **_ARROWS)
     if not peak:
         return {}
     axes.set_title(f"peak {peak:,.0f}", loc="right", size=8)
-    return {f"over {top:.0f} px": Line2D([], [], marker="2", color=INK, linestyle="")}
+    return {f"over {top:.0f} px": Line2D([], [], color=INK, **_ARROWS)}
 
 
 def _draw_pointing(axes: Axes, run: Run) -> None:

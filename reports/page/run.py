@@ -68,7 +68,7 @@ def run_content(whole: Run, source: Source | None) -> dict[str, Any]:
     breaks, all_breaks = gaps(
         run, max((3 * most // 4 - len(births)) // 3 - len(named), len(run.tracks))
     )
-    rows = stop_rows(run, named | {each.frame for each in breaks}, births, most)
+    rows = stop_rows(run, source, named | {each.frame for each in breaks}, births, most)
 
     plots, cursors = run_plots(run, views, rows)
     data = slider_data(run, views, rows, source.pixel_aspect if source else 1) | cursors

@@ -9,13 +9,15 @@ import numpy as np
 from reports.events import placed_events
 from reports.stretches import hidden_rows, lost_rows, stretches
 from reports.words import count
+from testbed.footage import Footage
 from testbed.measures.error import Score, errors
 from testbed.measures.review import Review
 from testbed.model.run import Run
+from testbed.model.source import Source
 from testbed.model.track import Status
 
 EVERY_FRAME = 600  # a run of up to so many has them all, if they fit
-EVENLY = 300  # stops, in a longer one
+EVENLY, _FEWEST_EVENLY = 300, 30  # stops, in a longer one
 NEAR = 5  # frames on each side of a named one, as far as they fit
 MOST_EVENTS = 24
 _FRAMES = re.compile(r"(?<=\b[Ff]rame)s? \d+(?:(?:, then |, | and | to | \[)\d++(?!\.\d| s\b))*")
@@ -82,7 +84,9 @@ def gaps(run: Run, most: int) -> tuple[list[Moment], int]:
     return sorted(kept, key=lambda moment: moment.frame), total
 
 
-def stop_rows(run: Run, judged: Iterable[int], others: Iterable[int], most: int) -> np.ndarray:
+def stop_rows(
+    run: Run, source: Source | None, judged: Iterable[int], others: Iterable[int], most: int
+) -> np.ndarray:
     """Every named frame, with neighbours of those that are to be `judged`, and some throughout."""
     total = len(run.frames)
     if total <= min(most, EVERY_FRAME):
@@ -92,6 +96,12 @@ def stop_rows(run: Run, judged: Iterable[int], others: Iterable[int], most: int)
         return np.searchsorted(run.frames, np.fromiter(frames, int))
 
     even = np.linspace(0, total - 1, min(EVENLY, most // 4)).round().astype(int)
+    if isinstance(source, Footage) and len(
+        keyframes := rows_of(source.quick_frames(run.frames.item(-1)))
+    ):
+        # To reach other frames throughout a video, nearly all of it would be decoded again.
+        moved = np.unique(np.r_[0, keyframes][np.searchsorted(keyframes, even, side="right")])
+        even = np.r_[moved, total - 1] if len(moved) >= _FEWEST_EVENLY else even
     fixed, centres = np.r_[even, rows_of(others)], rows_of(judged)
     for reach in range(NEAR, 0, -1):
         near = centres[:, None] + np.arange(-reach, reach + 1)

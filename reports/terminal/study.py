@@ -85,8 +85,8 @@ def _sweep(study: Study, width: int) -> Iterator[RenderableType]:
         yield ""
         yield from curves(study, ERROR, width)
     elif len(study.keys) == 2:
-        yield from heat_maps(study, share_diverged(study))
-        yield from heat_maps(study, ERROR)
+        yield from heat_maps(study, share_diverged(study), width)
+        yield from heat_maps(study, ERROR, width)
 
 
 def _survival_curves(study: Study, width: int, event: Event) -> Iterator[RenderableType]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import cycle
 
 import numpy as np
+from rich.cells import cell_len, set_cell_size
 from rich.console import RenderableType
 from rich.text import Text
 
@@ -17,6 +18,7 @@ from reports.words import label
 from testbed.experiments.studies import Study
 
 _ROWS = 6
+_WITH_FIGURE = 10  # columns for a map's cell; with fewer, it has only its shade
 # Shades as well as colours, so that a map reads when piped.
 _SHADES = (("·", "green"), ("░", "green3"), ("▒", "gold3"), ("▓", "dark_orange"), ("█", "red"))
 
@@ -58,25 +60,44 @@ def _rounded_up(value: float) -> float:
     return math.ceil(value / power) * power
 
 
-def heat_maps(study: Study, measure: Measure) -> Iterator[RenderableType]:
+def _spread(labels: list[str], pitch: int) -> str:
+    """Each at the start of its column, as far as there is room."""
+    line, end = "", pitch * len(labels)
+    for start, text in zip(range(0, end, pitch), labels, strict=True):
+        if cell_len(line) + bool(line) <= start <= end - cell_len(text):
+            line = set_cell_size(line, start) + text
+    return set_cell_size(line, end)
+
+
+def heat_maps(study: Study, measure: Measure, width: int) -> Iterator[RenderableType]:
     """A map for each tracker, all in the same shades. One that is zero throughout is left out."""
     down, across = (axis_of(study, key).labels for key in study.keys)
     found = {name: figures(study, name, measure)[0] for name in study.contestants}
     found = {name: grid for name, grid in found.items() if (grid > 0).any()}
     top = max((np.nanmax(grid) for grid in found.values()), default=1)
     step = 20 if measure.unit == "%" else _rounded_up(top / len(_SHADES))
+    corner = " \\ ".join(short_keys(study))
+    pitch = (width - min(max(map(cell_len, (corner, *down))), 40) - 2) // len(across)
 
-    def cell(value: float) -> Text:
+    is_compact = 0 < pitch < _WITH_FIGURE
+
+    def shaded(value: float, columns: int) -> Text:
         if np.isnan(value):
-            return Text("-")
+            return Text(" " * columns)
         shade, colour = _SHADES[min(int(value / step), len(_SHADES) - 1)]
-        return Text.assemble((shade * 3, colour), measure.text(value).rjust(5))
+        return Text.assemble((shade * columns, colour))
 
     for name, grid in found.items():
         yield ""
         yield Text.assemble(plain(name, "bold"), f": {measure.name}, {measure.unit}")
-        rows = ([value, *map(cell, row)] for value, row in zip(down, grid, strict=True))
-        yield FittedTable([" \\ ".join(short_keys(study)), *across], rows)
+        if is_compact:
+            headings = [_spread(across, pitch)]
+            cells = [[Text().join(shaded(value, pitch) for value in row)] for row in grid]
+        else:
+            headings = across
+            cells = [[shaded(v, 3) + measure.text(v).rjust(5) for v in row] for row in grid]
+        rows = ([value, *row] for value, row in zip(down, cells, strict=True))
+        yield FittedTable([corner, *headings], rows, 1 + is_compact)
     if found:
         key = [
             Text.assemble(shade, (f" from {place * step:g}", "dim"))

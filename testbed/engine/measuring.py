@@ -65,6 +65,8 @@ class Measuring:
     def typed(cls, ruler: str | Path | None, origin: Point | None, axis: float | None) -> Self:
         if not all(abs(value) < _FARTHEST for value in (*(origin or ()), axis or 0)):
             raise InputError("--origin and --axis take ordinary numbers, in pixels and degrees")
+        if not isinstance(ruler, str | Path | None):
+            raise InputError(f"a ruler is text or a path: {_FORMS}")
         if ruler == NO_RULER:
             return cls(None, origin, axis, wanted=False)
         return cls(_parse(ruler) if isinstance(ruler, str) else ruler, origin, axis)

@@ -63,6 +63,10 @@ class Footage(ABC):
     def pick(self, numbers: Iterable[int]) -> Iterator[Frame]:
         return self._read(sorted({int(number) for number in numbers if number >= 0}))
 
+    def quick_frames(self, until: int) -> list[int]:
+        """Frames that are far quicker to pick than the others, if there are such."""
+        return []
+
     def notes(self) -> list[str]:
         """What the user should know about how this footage is read, a line each."""
         pace = f"{self.path} sets a frame rate: its times are its video's × {self.stretch:.4g}"

@@ -57,6 +57,11 @@ class Keyframes:
             return self._known[before - 1]
         return None
 
+    def numbers(self, until: int) -> list[int]:
+        """Of those that are known up to this frame, with no decoding."""
+        self.shortcut(0, until)
+        return [each.number for each in self._known if each.number <= until]
+
     def approaches(self, keyframe: Keyframe) -> list[int]:
         """Timestamps to seek in turn. Containers differ in which they go by, some overshoot, and
         a keyframe that only begins a gradual refresh can be decoded only from an earlier one.

@@ -68,6 +68,9 @@ class Video(Footage):
         self.shape = (first.width, first.height) if turned else (first.height, first.width)
         self.pixel_aspect = 1 / aspect if turned else aspect
 
+    def quick_frames(self, until: int) -> list[int]:
+        return self._keyframes.numbers(until)
+
     def _read(self, numbers: Iterable[int]) -> Iterator[Frame]:
         converter, flags = VideoReformatter(), FieldFlags(self._stream_order)
         decoded, position, tried = self._from_start(), 0, None

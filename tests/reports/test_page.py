@@ -6,6 +6,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -15,12 +16,16 @@ import reports
 import testbed
 from reports.figures.run import run_figure
 from reports.page import run as run_page
+from reports.page.stops import stop_rows
+from scenarios.catalogue import load
+from scenarios.paper import repeat_paper
+from testbed.footage import open_footage
 from testbed.io.tables import track_lines
 from testbed.model.source import Frame
 from testbed.model.track import Status
 
 QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
-KINDS = ["run", "track", "study"]
+KINDS = ["run", "track", "study", "paper"]
 NAME = "</script><b id='injected'>{{ 7 }}"
 
 # The middle of the light grey in a canvas, as shares of its sides.
@@ -36,7 +41,8 @@ BRIGHT_SPOT = """canvas => {
     return [x / count / width, y / count / height];
 }"""
 # Each plot's corner colour, and the height on screen of type that is 9 pt in its drawing.
-PLOTS = """() => Promise.all([...document.querySelectorAll("picture img")].map(async image => {
+PLOTS = """() => Promise.all([...document.querySelectorAll(".drawing")]
+.filter(image => image.clientWidth).map(async image => {
     await image.decode();
     const pen = new OffscreenCanvas(4, 4).getContext("2d");
     pen.drawImage(image, 0, 0);
@@ -86,6 +92,7 @@ def pages(clip, made_study, tmp_path_factory):
     results = {
         "run": testbed.simulate(testbed.Scenario(recording=recording)),
         "track": testbed.track_video(clip.path, marks=marks, ruler="0,0,100,0=1m"),
+        "paper": repeat_paper(load("flyby").with_settings({"clock.frames": 15}), 1, 1, radii=[]),
         "study": replace(study, file=Path("rows.csv")),
     }
     folder = tmp_path_factory.mktemp("pages")
@@ -119,7 +126,7 @@ def downloaded(page):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_page_fits_and_is_legible_at_each_width_light_dark_and_on_paper(pages, visit, kind):
-    page = visit(pages[kind][1])
+    page, has_slider = visit(pages[kind][1]), kind in ("run", "track")
     for width, scheme in ((320, "light"), (320, "dark"), (1280, "dark"), (1280, "light")):
         page.set_viewport_size({"width": width, "height": 600})
         page.emulate_media(color_scheme=scheme)
@@ -128,9 +135,11 @@ def test_a_page_fits_and_is_legible_at_each_width_light_dark_and_on_paper(pages,
         paper = page.evaluate("getComputedStyle(document.body).backgroundColor")
         paper = int(re.search(r"\d+", paper)[0])
         assert (paper < 50) == (scheme == "dark")
-        for corner, type_size in page.evaluate(PLOTS):
+        plots = page.evaluate(PLOTS)
+        assert len(plots) == 1 + has_slider
+        for corner, type_size in plots:
             assert (corner, type_size >= 10) == (paper, True)
-        assert kind == "study" or page.locator("#slider").bounding_box()["width"] > 280
+        assert not has_slider or page.locator("#slider").bounding_box()["width"] > 280
 
     page.emulate_media(media="print", color_scheme="dark")
     page.set_viewport_size({"width": 480, "height": 600})  # as narrow as A5
@@ -138,8 +147,8 @@ def test_a_page_fits_and_is_legible_at_each_width_light_dark_and_on_paper(pages,
         "scrollTo(0, 700); new Promise(done => requestAnimationFrame(() => setTimeout(done)))"
     )
     assert not page.evaluate(TOO_WIDE, "table, img, canvas")
-    assert all(corner == 255 for corner, _ in page.evaluate(PLOTS))
-    if kind != "study":
+    assert {corner for corner, _ in page.evaluate(PLOTS)} == {255}
+    if has_slider:
         controls, pictures, plots = (
             page.locator(s).bounding_box() for s in (".controls", "aside", ".plots")
         )
@@ -163,13 +172,17 @@ def test_the_keyboard_downloads_the_numbers_and_scrolls_a_wide_table(pages, visi
     if kind == "run":
         errors = [float(row["error"]) for row in rows if row["tracker"] == "rbf" and row["error"]]
         assert np.mean(errors) == pytest.approx(testbed.score(result, "rbf").mean, abs=1e-3)
+    elif kind == "paper":
+        assert {row["claim"] for row in rows} == {*"1234567"}
     else:
         assert [row["median_onset"] for row in rows[::3]] == ["82", "42", "22"]
         assert [row["target.turn_rate"] for row in rows] == [*"111222444"]
-    tab_to(page, "h2 + .scrolls")
+    wide = "all => all.find(each => each.scrollWidth > each.clientWidth).id = 'wide'"
+    page.locator("h2 + .scrolls").evaluate_all(wide)
+    tab_to(page, "#wide")
     page.keyboard.press("ArrowRight")
     page.wait_for_function("() => document.activeElement.scrollLeft > 0")
-    assert kind == "study" or page.input_value("#slider") == "0"
+    assert kind != "run" or page.input_value("#slider") == "0"
 
 
 def test_a_studys_tables_copy_whole_and_explain_their_signs(pages, visit):
@@ -269,6 +282,21 @@ def test_every_frame_that_a_long_page_names_opens_with_its_neighbours(long_track
     shows(page, page.locator("header [data-frame]").last.inner_text())
     page.evaluate("location.hash = 'frame=31'")
     expect(page.locator("#notice")).to_contain_text("Frame 31 is not in this page")
+
+
+def test_the_stops_throughout_a_long_video_are_its_key_frames(made_run):
+    with av.open("long.mp4", "w") as container:
+        stream = container.add_stream("libx264", 25, {"x264-params": "keyint=40:scenecut=0"})
+        stream.width = stream.height = 16
+        for _ in range(1300):
+            container.mux(
+                stream.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16), np.uint8), "gray"))
+            )
+        container.mux(stream.encode())
+    rows = stop_rows(
+        made_run({"a": np.zeros(1300)}), open_footage(Path("long.mp4")), [99], [], 1500
+    )
+    assert set(rows) == {*range(0, 1300, 40), *range(94, 105), 1299}
 
 
 def test_each_points_losses_have_their_own_lane(long_track):

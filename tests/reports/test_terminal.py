@@ -172,6 +172,15 @@ def test_a_sweep_is_a_curve_in_its_band_and_long_tables_wait_for_details(made_st
     assert re.search(r"^8 +█+ 13.2 +█+ 13.2$", as_text(study_report(study)), re.MULTILINE)
 
 
+def test_a_wide_heat_map_stays_in_one_piece(made_study):
+    plan = [{"k": k, "j": j} for k in (1, 2) for j in range(12)]
+    text = as_text(
+        study_report(made_study(plan, lambda _, s, k, j: 9 if j >= 5 * k else None, seeds=1))
+    )
+    heading, *rows = text.partition("runs that diverge, %\n")[2].splitlines()[:3]
+    assert [row.index("█") for row in rows] == [heading.index("5"), heading.index("10")]
+
+
 @pytest.mark.parametrize(
     ("onset", "headline"),
     [

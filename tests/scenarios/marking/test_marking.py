@@ -113,6 +113,12 @@ def test_a_ruler_is_drawn_and_its_length_typed(desk, clip):
     assert found["vx"][1:-1].mean() == pytest.approx(1.25 * clip.fps * 40 / 200, rel=0.01)
 
 
+def test_with_no_display_a_ruler_to_be_drawn_says_what_to_pass(command, clip):
+    matplotlib.use("agg")
+    answer = command("track", clip.path, "--at", "50,50", "--ruler", "20 cm")
+    assert answer.refused("pass it as --ruler X1,Y1,X2,Y2=20cm")
+
+
 def test_marks_are_added_moved_and_deleted_and_saved_as_they_go(desk, clip):
     def saved():
         return read_reference(Path("marks.csv")).marks()
