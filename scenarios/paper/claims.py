@@ -9,6 +9,7 @@ from rbfcore.paper import METHODS
 from scenarios.paper import published
 from scenarios.paper.trials import Trials
 from testbed.experiments.findings import Claim, Evidence
+from testbed.measures.error import ERROR_CAP
 from testbed.measures.statistics import Interval, mean, share
 
 ALIKE = 0.5  # px; a smaller gap counts as no difference
@@ -26,8 +27,8 @@ def judge(trials: Trials, fitted: bool) -> list[Claim]:
     return [*(test(trials) for test in tests), last]
 
 
-def _mean(values: Iterable[float]) -> Interval | None:
-    return mean([value for value in values if not np.isnan(value)])
+def _mean(values: Iterable[float], most: float = np.inf) -> Interval | None:
+    return mean([value for value in values if not np.isnan(value)], -most, most)
 
 
 def _share(outcomes: Iterable[object]) -> Interval | None:
@@ -57,7 +58,7 @@ def _nose(trials: Trials) -> Claim:
     lost = trials.figures("whole", "lost").sum() / max(trials.figures("whole", "scored").sum(), 1)
     return Claim(
         "The nose tracks better than the whole aircraft.",
-        [Evidence("whole less nose, capped px", _mean(gap), low=0)],
+        [Evidence("whole less nose, capped px", _mean(gap, ERROR_CAP), low=0)],
         f"The whole aircraft is lost in {lost:.0%} of the frames." if lost else "",
     )
 
@@ -115,7 +116,7 @@ def _long_run(trials: Trials) -> Claim:
     extra = (s.outcomes["D 2"].growth - s.outcomes["D 0"].growth for s in trials.seeds)
     return Claim(
         "Over time, counterexamples pass errors on.",
-        [Evidence("growth with D=2 less without, px", _mean(extra), low=0)],
+        [Evidence("growth with D=2 less without, px", _mean(extra, ERROR_CAP), low=0)],
         "Growth is the capped error in the last third of the frames less that in the first.",
     )
 
