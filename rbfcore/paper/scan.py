@@ -55,7 +55,7 @@ def _sums_down(integral: np.ndarray, region: int) -> np.ndarray:
     NaN pads each row to whole vectors, so that later loops over it have no slow tail.
     """
     positions = len(integral) - region
-    down = np.empty((len(integral), -(-positions // 8) * 8))
+    down = np.empty((len(integral), -(-positions // 16) * 16))
     down[:, positions:] = np.nan
     for y in range(len(down)):
         for x in range(positions):
@@ -119,7 +119,7 @@ def _l1(a: np.ndarray, i: int, b: np.ndarray, j: int) -> np.float32:
 
 @compiled(forceinline=True)
 def _bound(coarse: np.ndarray, x: int, prototypes: np.ndarray, n: int) -> np.float32:
-    """From the runs of rows alone, or of columns alone."""
+    """From the runs of rows alone."""
     total = abs(coarse[0, x] - prototypes[n, 0])
     for g in range(1, GROUPS):
         total += abs(coarse[g, x] - prototypes[n, g])
@@ -180,12 +180,13 @@ def scan(
     widest = -(-region // bins)
     column_prototypes = _coarse_prototypes(prototypes[:, :bins], edges, widest)
     row_prototypes = _coarse_prototypes(prototypes[:, bins:], edges, widest)
+    coarse_prototypes = np.concatenate((row_prototypes, column_prototypes), axis=1)
     centre, common_reach = _enclosing(row_prototypes, radii)
 
     lanes, mean_share = down.shape[1], 0.0 if raw else 1.0 / region
     ends = edges[0], edges[bins // 4], edges[bins // 2], edges[3 * bins // 4], region  # of GROUPS
-    columns = np.full((GROUPS, lanes), np.inf, np.float32)
-    rows = columns.copy()
+    coarse = np.full((2 * GROUPS, lanes), np.inf, np.float32)
+    rows, columns = coarse[:GROUPS], coarse[GROUPS:]
     bounds = np.empty(lanes, np.float32)
     row_profiles = np.empty((positions, 2 * bins), np.float32)
     filled_on_row = np.full(positions, -1)
@@ -205,9 +206,9 @@ def scan(
         has_columns = False
         for n in range(len(radii)):
             reach = radii[n] * ROUNDING_MARGIN
-            if not _any_within(rows, row_prototypes, n, reach):
-                continue
             if not has_columns:
+                if not _any_within(rows, row_prototypes, n, reach):
+                    continue
                 has_columns = True
                 _fill_across(integral, y, region, across)
                 for x in range(positions):
@@ -215,10 +216,15 @@ def scan(
                     for g in range(GROUPS):
                         total = across[_unsigned(x + ends[g + 1])] - across[_unsigned(x + ends[g])]
                         columns[g, x] = (total - mean * (ends[g + 1] - ends[g])) * scale
+            near = False
             for x in range(lanes):
-                bounds[x] = _bound(rows, x, row_prototypes, n) + _bound(
-                    columns, x, column_prototypes, n
-                )
+                bound = np.float32(0)
+                for g in range(2 * GROUPS):
+                    bound += abs(coarse[g, x] - coarse_prototypes[n, g])
+                bounds[x] = bound
+                near |= bound < reach
+            if not near:
+                continue
             for x in range(positions):
                 if bounds[x] < reach:
                     if filled_on_row[x] != y:
