@@ -3,6 +3,7 @@
 import io
 import re
 
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from reports.figures.style import DARK
@@ -15,7 +16,8 @@ _PAINT = re.compile(r'(?:(?<=fill: )|(?<=stroke: )|(?<=fill="))#[0-9a-f]{6}')
 def themes(figure: Figure) -> dict[str, str]:
     """Saving also settles the figure's layout."""
     file = io.StringIO()
-    figure.savefig(file, format="svg", metadata={"Date": None, "Creator": None})
+    # `savefig` would draw it twice, the first time only for the layout.
+    FigureCanvasSVG(figure).print_svg(file, metadata={"Date": None, "Creator": None})
     light = file.getvalue()
     dark = _PAINT.sub(lambda paint: DARK.get(paint[0], paint[0]), light)
     drawings = {"light": light, "dark": dark}

@@ -4,7 +4,6 @@ from contextlib import suppress
 from itertools import product
 
 import numpy as np
-from scipy.ndimage import gaussian_filter
 
 from rbfcore.errors import InputError
 from rbfcore.tracker import Image, Neuron
@@ -59,6 +58,8 @@ def _starts(centre: float, side: int, length: int) -> list[int]:
 
 def _detail(patch: np.ndarray) -> np.ndarray:
     """Of unit length, without the grain that compression changes or the slope that any sky has."""
+    from scipy.ndimage import gaussian_filter  # slow to import, and a scene needs no such check
+
     levels = np.nan_to_num(patch.astype(float))
     detail = gaussian_filter(levels, 1.5) - gaussian_filter(levels, 8)
     return detail / (np.linalg.norm(detail) or 1)
