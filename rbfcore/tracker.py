@@ -15,7 +15,7 @@ Point = tuple[float, float]
 
 
 class Image(Protocol):
-    """A grey picture that gives windows of itself: a 2-D array, or a frame drawn on demand."""
+    """A picture that gives windows of itself: an array, or a frame drawn on demand."""
 
     @property
     def shape(self) -> tuple[int, ...]: ...
@@ -59,6 +59,12 @@ class NetworkTracker(ABC):
 
     `frame` and `time` (seconds) tell it of skipped frames; without them it counts updates.
     """
+
+    colour = False  # whether it takes rows × columns × RGB as well as grey
+
+    def needs_colour(self, image: Image, point: Point) -> bool:
+        """Whether this point of an RGB picture is followed better in colour than in grey."""
+        return False
 
     @abstractmethod
     def start(self, image: Image, point: Point, frame: int = 0, time: float | None = None) -> None:

@@ -55,22 +55,24 @@ def is_inside(shape: tuple[int, ...], x: float, y: float) -> bool:
     return -0.5 <= x <= shape[1] - 0.5 and -0.5 <= y <= shape[0] - 0.5
 
 
-def check_mark(image: Image, point: Point) -> None:
-    """Refuse a colour image, and a point that is not in the picture."""
-    if len(image.shape) != 2:
-        raise InputError(f"a tracker needs a 2-D grey image, not one of shape {image.shape}")
+def check_mark(image: Image, point: Point, colour: bool = False) -> None:
+    """Refuse what is not a grey picture, or with `colour` an RGB one, and a point outside it."""
+    if len(image.shape) != 2 and not (colour and image.shape[2:] == (3,)):
+        kind = "a 2-D grey or an RGB" if colour else "a 2-D grey"
+        raise InputError(f"a tracker needs {kind} image, not one of shape {image.shape}")
     if np.shape(point) != (2,):
         raise InputError(f"a point is (x, y), not {point!r}")
     x, y = point
     if not is_inside(image.shape, x, y):
-        rows, columns = image.shape
+        rows, columns = image.shape[:2]
         raise InputError(f"the point ({x:g}, {y:g}) is outside the {columns}×{rows} picture")
 
 
-def featureless(point: Point, frame: int) -> InputError:
+def featureless(point: Point, frame: int, is_edge: bool = False) -> InputError:
     x, y = point
+    what = "a straight edge, along which no place can be told" if is_edge else "featureless"
     return InputError(
-        f"the patch at ({x:g}, {y:g}) in frame {frame} is featureless: "
+        f"the patch at ({x:g}, {y:g}) in frame {frame} is {what}: "
         "choose a point on a corner or a spot"
     )
 

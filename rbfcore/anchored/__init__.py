@@ -1,4 +1,4 @@
-"""An RBF network that does not drift: posed patches, anchored to the marks."""
+"""A tracker that does not drift: it holds a figure, and pins the tag with anchored patches."""
 
 from rbfcore.anchored.settings import AnchoredSettings
 from rbfcore.anchored.tracker import AnchoredTracker

@@ -40,21 +40,10 @@ LEAST_SEEN = 0.25  # share of the weight that must lie in the picture
 LEAST_GAIN = 0.1  # of normalised samples on the normalised picture
 LEAST_VARIANCE = 0.0001  # residuals are in units of the patch's contrast
 
-OUTLIER = 1.8  # squared residual, over the typical one, that halves a point's weight
-HABIT_SHARE = 0.23  # how much a point is judged by its habit, not by its residual now
-HABIT_RATE = 0.25
-HABIT_HALVES = 0.085  # the habit at which a point's weight halves
-HABIT_MISFIT = 0.64  # and at which its part in the misfit does
-WORST = 1.0  # the most that a squared residual counts for, so that a bright intruder is just one
-
-# Noise is best averaged over the whole patch, but a change of shape is best ignored far from
-# the tag. So the weights narrow as the residual outgrows its own change from frame to frame.
-NARROWING = 0.8
-NARROW_RESIDUAL = 0.44
-NARROW_NOISE = 0.74
-FACT_RATE = 0.1
-USUAL_RESIDUAL = 0.02
-USUAL_NOISE = 0.01
+OUTLIER = 2.0  # squared residual, over the typical one, that halves a point's weight
+HABIT_RATE, FACT_RATE = 0.25, 0.1
+HABIT_HALVES = 0.1  # the habit at which a point's weight halves
+LEAST_FACT = 0.001  # residuals and noise under this are alike
 
 # A patch may be burnt out once its contrast has grown. Levels are in units of that contrast.
 BURNT_GAIN = 1.2
@@ -63,21 +52,14 @@ BURNT_SHARE = 0.1
 BURNT_BAND = 0.25
 
 # How firmly each term is held to its guess, as a multiple of the residual variance.
-HOLD_SHIFT = 0.034
-HOLD_SCALE = 95.0
-HOLD_ANGLE = 90.0
-HOLD_STRETCH = 2400.0
-HOLD_BLUR = 1.0
-PINNED = 1e6
-RELAX_STRETCH = 0.29  # the guess gives up this share of its stretch
+HOLD_SHIFT, HOLD_BLUR, HOLD_TURN, HOLD_STRETCH = 0.03, 1.0, 100.0, 2500.0
+RELAX_STRETCH = 0.3  # the guess gives up this share of its stretch
 
 # The rows of the work array, which has a column for each point.
 VALUES, SEEN, WEIGHTS, ERRORS, SCRATCH, XS, YS = range(7)
 WORK_ROWS = 7
 
-# What `align` may do.
-PIN, TRY, ADAPT = 0, 1, 2
-ADAPT_BELOW = 0.4
+ADAPT_BELOW = 0.4  # misfit
 
 # misfit, position, turn, strain, gain, and the position's variance were the residuals noise
 Fit = tuple[float, complex, complex, complex, float, float]
@@ -92,11 +74,11 @@ def align(
     position: complex,
     turn: complex,
     strain: complex,
-    mode: int,
+    adapt: bool,
 ) -> Fit:
     """The best fit near a pose; its misfit is 1 if there is none.
 
-    PIN judges the pose as it is. ADAPT lets a good fit update the prototype's habits.
+    With `adapt`, a good fit may update the prototype's habits.
     """
     failed = (1.0, position, turn, strain, 1.0, 0.0)
     facts = prototype[FACTS]
@@ -108,14 +90,11 @@ def align(
     solution = normal[TERMS]
     axis = complex(facts[AXIS], facts[AXIS + 1])
     stretch = (strain * (turn * axis).conjugate()).real / _square(turn)
-    if mode != PIN:
-        strain = stretch * axis * turn
+    strain = stretch * axis * turn
     to_guess, guess_stretch = turn.conjugate() * (1 / _square(turn)), stretch * (1 - RELAX_STRETCH)
-    narrowing = (
-        NARROWING
-        * (facts[RESIDUAL] / USUAL_RESIDUAL + 0.1) ** NARROW_RESIDUAL
-        / (facts[NOISE] / USUAL_NOISE + 0.1) ** NARROW_NOISE
-    )
+    # Noise is best averaged over the whole patch, but a change of shape is best ignored far from
+    # the tag. So the weights narrow as the residual outgrows its own change from frame to frame.
+    narrowing = ((facts[RESIDUAL] / 2 + LEAST_FACT) / (facts[NOISE] + LEAST_FACT)) ** 0.75
     gain, spread, variance = 1.0, 0.0, 0.0
     for step in range(MAX_STEPS):
         _sample(pixels, pitch, prototype, position - origin, turn, strain, work, taps)
@@ -126,14 +105,11 @@ def align(
         if spread > BURNT_GAIN * facts[CONTRAST]:
             _ignore_burnt(prototype, work)
         _normal_equations(prototype, work, normal)
-        if mode == PIN:
-            for term in range(STRETCH + 1):
-                _hold(normal, term, PINNED, 0.0)
         turned = gain * (turn * to_guess - 1)
         _hold(normal, SHIFT, variance * HOLD_SHIFT, 0.0)
         _hold(normal, SHIFT + 1, variance * HOLD_SHIFT, 0.0)
-        _hold(normal, TURN, variance * HOLD_SCALE, turned.real)
-        _hold(normal, TURN + 1, variance * HOLD_ANGLE, turned.imag)
+        _hold(normal, TURN, variance * HOLD_TURN, turned.real)
+        _hold(normal, TURN + 1, variance * HOLD_TURN, turned.imag)
         _hold(normal, STRETCH, variance * HOLD_STRETCH, gain * (stretch - guess_stretch))
         _hold(normal, BLUR, variance * HOLD_BLUR, 0.0)
         _solve(normal)
@@ -141,10 +117,6 @@ def align(
         if not gain > LEAST_GAIN:
             return failed
         _subtract_fit(prototype, solution, work)
-        if mode == PIN:
-            if step:
-                break
-            continue
         undo = 1 / gain
         shift = complex(solution[SHIFT] * undo, solution[SHIFT + 1] * undo)
         twist = complex(solution[TURN] * undo, solution[TURN + 1] * undo)
@@ -156,7 +128,7 @@ def align(
             return failed
         if _square(shift) + LEVER**2 * _square(twist) < (SETTLED * pitch.imag) ** 2:
             break
-    misfit = _judge(prototype, work, gain, mode == ADAPT)
+    misfit = _judge(prototype, work, gain, adapt)
     doubt = variance * _shift_variance(normal) * _square(turn) / gain**2
     return misfit, position, turn, strain, gain * spread / facts[CONTRAST], doubt
 
@@ -255,14 +227,13 @@ def _weigh(prototype: np.ndarray, work: np.ndarray, first: bool, narrowing: floa
             work[ERRORS, i] = work[VALUES, i] - prototype[GAIN, i]
     typical = np.float32(0)
     for i in range(POINTS):
-        square = work[ERRORS, i] * work[ERRORS, i]
-        work[WEIGHTS, i] = square + np.float32(HABIT_SHARE) * (prototype[HABIT, i] - square)
-        typical += work[SEEN, i] * math.sqrt(work[WEIGHTS, i])
+        typical += work[SEEN, i] * abs(work[ERRORS, i])
     tolerance = np.float32(OUTLIER * (typical * typical + LEAST_VARIANCE))
     variance, total = np.float32(0), np.float32(0)
     for i in range(POINTS):
-        robust = work[SEEN, i] * tolerance / (tolerance + work[WEIGHTS, i])
-        variance += robust * work[ERRORS, i] * work[ERRORS, i]
+        square = work[ERRORS, i] * work[ERRORS, i]
+        robust = work[SEEN, i] * tolerance / (tolerance + square)
+        variance += robust * square
         far = prototype[FAR, i]
         wayward = one + prototype[HABIT, i] * np.float32(1 / HABIT_HALVES)
         work[WEIGHTS, i] = robust * (one + far) / ((one + np.float32(narrowing) * far) * wayward)
@@ -338,8 +309,9 @@ def _judge(prototype: np.ndarray, work: np.ndarray, gain: float, adapt: bool) ->
     residual, noise, total = zero, zero, zero
     for i in range(POINTS):
         error = work[ERRORS, i] * unit
-        trust = work[SEEN, i] / (np.float32(1) + prototype[HABIT, i] * np.float32(1 / HABIT_MISFIT))
-        residual += trust * error * error / (np.float32(1) + error * error * np.float32(1 / WORST))
+        trust = work[SEEN, i] / (np.float32(1) + prototype[HABIT, i])
+        # It levels off, so that a bright intruder is just one wrong point.
+        residual += trust * error * error / (np.float32(1) + error * error)
         noise += work[SEEN, i] * (error - prototype[LAST, i]) ** 2
         total += trust
     misfit = residual / (residual + total)

@@ -1,24 +1,27 @@
-"""Matching one anchor to one frame: from a guess, or by a search."""
+"""Making an anchor of a frame, and posing it on another."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from rbfcore.anchored.alignment import TRY, align
+from rbfcore.anchored.alignment import align
+from rbfcore.anchored.averaging import Average
+from rbfcore.anchored.constants import Constants
+from rbfcore.anchored.figure import Figure
 from rbfcore.anchored.network import Anchor
-from rbfcore.anchored.overlay import erase_overlay, has_overlay
 from rbfcore.anchored.pose import Shape, compose
-from rbfcore.anchored.search import scan, survey
-from rbfcore.anchored.spans import Span
-from rbfcore.anchored.view import SQUARE, View, coarsen, look
-from rbfcore.tracker import Image, Point
+from rbfcore.anchored.prototype import FACTS, NOISE, RESIDUAL, X, Y, extract
+from rbfcore.anchored.view import SQUARE, View, look
+from rbfcore.levels import LUMA_WEIGHTS
+from rbfcore.tracker import Image
 
-MARGIN = 4.0  # pixels of a view read around a patch, so that alignment has room to move
-
-# An answer's variance, fitted so that |dx| + |dy| is within two deviations in 95% of frames.
-NOISE_DOUBT = 0.22  # times the variance that independent residuals would give
-MISFIT_DOUBT = 2.0  # square pixels for each unit of misfit
-STRAIN_DOUBT = 200.0  # and of strain, squared: a turn out of the plane moves the outline
+MARGIN = 4.0  # cells read around a patch, so that alignment has room to move
+CELLS = 54  # in a patch's radius, about
+USUAL_SIZE = 4.3  # pixels; the figure for which a patch has the radius in the settings
+AVERAGED = 4, 8, 16, 32  # frames, after each of which an anchor is made anew from their mean
+ALLOWANCE = 2.2  # times its misfit then, up to which such an anchor still fits as usual
+MISFIT_FLOOR = 0.03  # misfits under this are noise
+RECORD_REACH = 16  # pixels from the tag to the edge of the patch in a neuron's record
 
 
 @dataclass(slots=True)
@@ -30,108 +33,103 @@ class Match:
     gain: float  # its contrast relative to that picture
     variance: float  # of the position, were the residuals independent noise
     anchor: Anchor
-    span: Span
 
     @property
     def shape(self) -> Shape:
         return self.turn, self.strain
 
     @property
-    def light(self) -> float:
-        """The target's contrast, relative to the start."""
-        return self.gain * self.anchor.light
-
-    @property
     def whole_shape(self) -> Shape:
         """The target's shape, relative to the start."""
         return compose((self.turn, self.strain), self.anchor.shape)
 
-    def doubt_and_scale(self) -> tuple[float, float]:
-        """The position's variance, inherited and new, and the size relative to the start."""
-        anchor, size, strain = self.anchor, abs(self.turn), abs(self.strain)
-        size, strain = size * size, strain * strain
-        own = NOISE_DOUBT * self.variance + MISFIT_DOUBT * self.misfit + STRAIN_DOUBT * strain
-        return anchor.drift * size + own, anchor.scale * (size - strain) ** 0.5
+
+def patch_radius(figure: Figure, radius: float, constants: Constants) -> float:
+    return max(radius * figure.size / USUAL_SIZE, min(constants.least_radius, radius))
 
 
-class Sight:
-    """One frame, as the anchors see it."""
+class Matcher:
+    def __init__(self, figure: Figure, radius: float, averages: bool, constants: Constants) -> None:
+        self._tone, self._aspect, self._constants = figure.tone, figure.aspect, constants
+        self._radius = patch_radius(figure, radius, constants)
+        self._grain = max(1, round(self._radius / CELLS - 0.25))
+        self.size, self._averages = figure.size, averages
 
-    __slots__ = ("aspect", "image", "number", "overlaid")
+    def anchor(self, image: Image, position: complex, frame: int) -> Anchor:
+        view = self._view(image, position, 1.0)
+        plane = view.cells[0]
+        if not (finite := np.isfinite(plane)).all() and finite.any():
+            plane[~finite] = plane[finite].mean()
+        anchor = Anchor(
+            frame, position, *self._extract(view, position), self.record(image, position)
+        )
+        anchor.average = Average(view, position) if self._averages else None
+        return anchor
 
-    def __init__(self, image: Image, number: int, aspect: float, overlaid: bool = False) -> None:
-        self.image, self.number, self.aspect, self.overlaid = image, number, aspect, overlaid
+    def record(self, image: Image, position: complex) -> np.ndarray:
+        """The picture there, in grey and at its own size."""
+        grey = LUMA_WEIGHTS[None]  # a grey picture is not mixed
+        return look(image, self._aspect, position, RECORD_REACH * SQUARE, 1, grey).cells[0]
 
-    def point(self, position: complex) -> Point:
-        return position.real / self.aspect, position.imag
+    def _view(self, image: Image, position: complex, scale: float) -> View:
+        reach = (self._radius + self._grain) * scale * SQUARE
+        return look(image, self._aspect, position, reach, self._grain, self._tone)
 
-    def view(self, position: complex, reach: complex) -> View:
-        view = look(self.image, position, reach, self.aspect)
-        if self.overlaid:
-            erase_overlay(view[0])
-        return view
+    def refine(self, image: Image, match: Match) -> None:
+        """Average frames into an anchor whose residuals are mostly noise or passing ground."""
+        anchor, k = match.anchor, self._constants
+        if not (average := anchor.average):
+            return
+        if anchor.points.item(FACTS, NOISE) < k.average_above:
+            # Trouble that comes later is something passing, and is not to be taken in.
+            anchor.average = average if anchor.votes < AVERAGED[1] * average.count else None
+            return
+        position = match.position - match.turn * anchor.offset
+        average.add(self._view(image, position, abs(match.turn)), position, *match.shape)
+        if average.count in AVERAGED:
+            facts = anchor.points[FACTS, [RESIDUAL, NOISE]]
+            anchor.points, anchor.centre, anchor.half = self._extract(average.view, anchor.position)
+            anchor.points[FACTS, [RESIDUAL, NOISE]] = facts
+            again = self.fit(image, anchor, match.position, match.shape)
+            match.gain, anchor.allowance = again.gain, min(ALLOWANCE * again.misfit, k.no_fit)
+        if average.count == AVERAGED[-1]:
+            anchor.average = None
+
+    def _extract(self, view: View, position: complex) -> tuple[np.ndarray, complex, complex]:
+        """A prototype, and the centre and half size of the box around its points."""
+        (plane,), origin, pitch = view
+        focus = self._constants.focus * self._radius
+        points = extract(plane, origin, pitch, position, self._radius, focus)
+        low, high = complex(*points[X : Y + 1].min(axis=1)), complex(*points[X : Y + 1].max(axis=1))
+        return points, (low + high) / 2, (high - low) / 2
 
     def fit(
-        self, anchor: Anchor, span: Span, position: complex, shape: Shape, mode: int = TRY
+        self, image: Image, anchor: Anchor, position: complex, shape: Shape, adapt: bool = False
     ) -> Match:
-        """Align the anchor, starting from a guess that is within about three pixels."""
+        """Align the anchor, starting from a guess that is within about three cells."""
         turn, strain = shape
-        points, centre, half = anchor.prototype(span)
-        grain, cosine, sine = span.grain, abs(turn.real), abs(turn.imag)
-        margin, width, height = MARGIN * grain, half.real, half.imag
+        position -= turn * anchor.offset
+        grain, cosine, sine = self._grain, abs(turn.real), abs(turn.imag)
+        margin, width, height = MARGIN * grain, anchor.half.real, anchor.half.imag
         reach = complex(
             cosine * width + sine * height + margin, sine * width + cosine * height + margin
         )
-        view = self.view(position + turn * centre, reach)
-        pixels, origin, pitch = view if grain == 1 else coarsen(view, grain)
-        misfit, position, turn, strain, gain, variance = align(
-            pixels, origin, pitch, points, position, turn, strain, mode
+        cells, origin, pitch = look(
+            image, self._aspect, position + turn * anchor.centre, reach, grain, self._tone
         )
-        return Match(misfit, position, turn, strain, gain, variance, anchor, span)
+        misfit, position, turn, strain, gain, variance = align(
+            cells[0], origin, pitch, anchor.points, position, turn, strain, adapt
+        )
+        return Match(misfit, position + turn * anchor.offset, turn, strain, gain, variance, anchor)
 
-    def refit(self, match: Match, span: Span, mode: int = TRY) -> Match:
-        """Align the same anchor over another span, starting from a match."""
-        return self.fit(match.anchor, span, match.position, match.shape, mode)
-
-    def look_for_overlay(self, position: complex, reach: float) -> None:
-        pixels, origin, _ = self.view(position, reach * SQUARE)
-        self.overlaid = has_overlay(pixels, *self.point(position - origin))
-
-    def overwrote(self, earlier: "Sight") -> bool:
-        """Whether the caller may have decoded this frame into the earlier one's array."""
-        now, then = self.image, earlier.image
-        if isinstance(now, np.ndarray) and isinstance(then, np.ndarray):
-            return np.may_share_memory(now, then)
-        return now is then
-
-    def anchor(self, position: complex, reach: float) -> Anchor:
-        """A new anchor, which keeps its own copy of the picture within `reach`."""
-        view = self.view(position, (reach + MARGIN) * SQUARE)
-        pixels = view[0]
-        if pixels.dtype != np.uint8 and (finite := np.isfinite(pixels)).any():
-            pixels[~finite] = pixels[finite].mean()
-        return Anchor(self.number, view, position)
-
-
-class Area:
-    """A part of a frame, made ready to be searched for any number of anchors and shapes."""
-
-    def __init__(self, sight: Sight, centre: complex, reach: float, grain: int) -> None:
-        self._grain = grain
-        pixels, self._origin, _ = coarsen(sight.view(centre, reach * SQUARE), grain)
-        self._survey = survey(pixels) if pixels.size else None
-
-    def places(
-        self, anchor: Anchor, shape: Shape, light: float, count: int
-    ) -> list[tuple[float, complex]]:
-        """Up to `count` scores and positions that look like the anchor, the best first."""
-        patch, origin, pitch = anchor.coarse(self._grain)
-        if self._survey is None or min(patch.shape) < 2:
-            return []
-        tag = anchor.position - origin
-        peaks = scan(*self._survey, patch, tag, pitch, *shape, light / anchor.light, count)
-        return [
-            (score, self._origin + complex(x * pitch.real, y * pitch.imag))
-            for score, x, y in peaks.tolist()
-            if score > 0
-        ]
+    def doubt(self, match: Match) -> float:
+        """The position's variance: inherited, from noise, and from a change of shape."""
+        k, anchor, misfit = self._constants, match.anchor, match.misfit
+        # What is left of the residuals, less their change from frame to frame, is a new shape.
+        lasting = anchor.points.item(FACTS, RESIDUAL) - anchor.points.item(FACTS, NOISE)
+        shape = k.misfit_doubt * misfit
+        shape += k.lasting_doubt * lasting * lasting if lasting > 0 else 0.0
+        # A change of view errs the same way each time, so these add up and do not average out.
+        bias = anchor.drift**0.5 * abs(match.turn) + self.size * shape**0.5
+        bias += abs(anchor.offset) / 2  # the anchor and the mark's templates disagree by that
+        return bias * bias + k.noise_doubt * (misfit + MISFIT_FLOOR) * match.variance

@@ -4,16 +4,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from rbfcore.anchored.averaging import Average
 from rbfcore.anchored.pose import UNCHANGED, Shape, area
-from rbfcore.anchored.prototype import X, Y, extract
-from rbfcore.anchored.spans import Span
-from rbfcore.anchored.view import View, coarsen, crop
 from rbfcore.tracker import Neuron
-
-RECORD_REACH = 16.0  # pixels from the tag to the edge of the patch in a neuron's record
-
-# The points, the centre of the box around them, and its half width and height as x + iy.
-Prototype = tuple[np.ndarray, complex, complex]
 
 
 @dataclass(eq=False, slots=True)
@@ -21,39 +14,24 @@ class Anchor:
     """A neuron: one picture of the tag, and how far it stands from a mark."""
 
     frame: int
-    view: View
     position: complex
+    points: np.ndarray  # its prototype
+    centre: complex  # of the box around those points, from the tag
+    half: complex  # and that box's half width and height
+    patch: np.ndarray  # the picture, for the record
     parent: "Anchor | None" = None  # the anchor that placed it; None for a mark
     drift: float = 0.0  # variance of the error that it inherited, in its own pixels
     shape: Shape = UNCHANGED  # of the target in this picture, relative to the start
     scale: float = 1.0  # the size in that shape
     posed: bool = True  # False for a taught mark, whose shape is unknown until it first fires
-    light: float = 1.0  # the target's contrast in this picture, over that at the start
-    excused: float = 0.0  # a misfit up to which a fresher picture was found to do no better
     votes: int = 0
-    _prototypes: dict[Span, Prototype] = field(default_factory=dict)
-    _coarse_views: dict[int, View] = field(default_factory=dict)
+    average: Average | None = None  # of its first frames, until there are enough
+    allowance: float = 0.0  # the misfit that passing ground gives it, once it is such an average
+    offset: complex = 0j  # of the tag from `position`, as corrected since
+    template: np.ndarray = field(init=False)  # a mark's, by which it is searched for
 
     def set_shape(self, shape: Shape) -> None:
         self.shape, self.scale, self.posed = shape, area(shape) ** 0.5, True
-
-    def coarse(self, grain: int) -> View:
-        if grain not in self._coarse_views:
-            self._coarse_views[grain] = coarsen(self.view, grain)
-        return self._coarse_views[grain]
-
-    def prototype(self, span: Span) -> Prototype:
-        prototype = self._prototypes.get(span)
-        if prototype is None:
-            view = coarsen(crop(self.view, self.position, span.radius + span.grain), span.grain)
-            points = extract(*view, self.position, span.radius, span.focus)
-            low, high = (
-                complex(*points[X : Y + 1].min(axis=1)),
-                complex(*points[X : Y + 1].max(axis=1)),
-            )
-            prototype = points, (low + high) / 2, (high - low) / 2
-            self._prototypes[span] = prototype
-        return prototype
 
 
 class Network:
@@ -63,6 +41,9 @@ class Network:
         self.marks = marks
         self.learned: list[Anchor] = []
         self._capacity = capacity
+
+    def __len__(self) -> int:
+        return len(self.marks) + len(self.learned)
 
     def add(self, anchor: Anchor) -> None:
         """When full, drop the anchor that has given the fewest answers for its drift."""
@@ -86,7 +67,7 @@ class Network:
                 anchor.frame,
                 anchor.position.real / aspect,
                 anchor.position.imag,
-                crop(anchor.view, anchor.position, RECORD_REACH)[0].astype(np.float32),
+                anchor.patch,
                 marked=anchor.parent is None,
                 parents={indices[anchor.parent]: 1.0} if anchor.parent in indices else {},
                 votes=anchor.votes,

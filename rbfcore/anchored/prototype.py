@@ -22,11 +22,9 @@ FACTS = 14  # single values, in these columns:
 AXIS, CONTRAST, RESIDUAL, NOISE = 0, 2, 3, 4
 ROWS = 15
 
-PICK_FOCUS = 1.2  # distance, over the focus, at which the points are half as dense
-FLAT_SHARE = 0.49  # how well a flat pixel competes for a place with one of average steepness
-FLAT_REACH = 3.2  # foci, beyond which only edges are taken, so that less of a frame is read
-FAR_STEEPNESS = 2.8  # times the average gradient, for such an edge
-NOISE_STEEPNESS = 0.93  # gradients under this share of the average one are mostly noise
+FLAT_SHARE = 0.5  # how well a flat pixel competes for a place with one of average steepness
+FLAT_REACH = 3.0  # foci, beyond which only edges are taken, so that less of a frame is read
+FAR_STEEPNESS = 3.0  # times the average gradient, for such an edge
 DITHER_X, DITHER_Y = 0.7548776662, 0.5698402910  # steps of an even, aperiodic pattern
 LEAST_DITHER = 0.01
 BISECTIONS = 12
@@ -62,7 +60,7 @@ def extract(
         # The quadratic B-spline with which `align` samples, so both are equally smooth.
         value = (36.0 * centre + 6.0 * (e + w + s + n) + (se + sw + ne + nw)) / 64
         gx, gy = (2 * (e - w) + se - sw + ne - nw) / 8, (2 * (s - n) + se - ne + sw - nw) / 8
-        real = (gx * gx + gy * gy) / (gx * gx + gy * gy + (NOISE_STEEPNESS * steepness) ** 2)
+        real = (gx * gx + gy * gy) / (gx * gx + gy * gy + steepness**2)  # the rest is noise
         gx, gy = gx * real / pitch.real, gy * real / pitch.imag
         far = (u * u + v * v) / focus**2
         nearness = 1 / (1 + far)
@@ -116,7 +114,7 @@ def _merits(
             line[i] = math.sqrt(gx * gx + gy * gy)
             total += line[i]
     mean = total / ((rows - 2) * (columns - 2))
-    unit, thinning = np.float32(1 / mean), np.float32(1 / (PICK_FOCUS * focus) ** 2)
+    unit, thinning = np.float32(1 / mean), np.float32(1 / focus**2)
     first, step, rim = np.float32(corner.real + pitch.real), np.float32(pitch.real), radius**2
     flat_rim = min(rim, (FLAT_REACH * focus) ** 2)
     for row in range(1, rows - 1):

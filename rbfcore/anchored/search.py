@@ -1,137 +1,243 @@
-"""Finding a patch roughly, by normalised correlation."""
+"""Finding what may be the figure in a frame, looking no further than the odds call for."""
 
+import cmath
 import math
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from rbfcore.anchored.jit import kernel
+from rbfcore.anchored.constants import Constants
+from rbfcore.anchored.figure import Figure
+from rbfcore.anchored.ground import SLACK, Backdrop, Memory, Rivals
+from rbfcore.anchored.hypotheses import BEAM, SPEED_SPREAD, Beam, Hypothesis, Sighting
+from rbfcore.anchored.likeness import compare
+from rbfcore.anchored.matching import Match
+from rbfcore.anchored.network import Anchor
+from rbfcore.anchored.pinning import Pin
+from rbfcore.anchored.pose import Shape, compose
+from rbfcore.anchored.survey import Peak, Survey
+from rbfcore.anchored.templates import Templates
+from rbfcore.tracker import Image
+from rbfcore.window import is_inside
 
-CELLS = 6  # from the middle of the compared square to its side
-SIDE = 2 * CELLS + 1
-TAPER = np.exp(-0.5 * (np.arange(-CELLS, CELLS + 1) / (0.7 * CELLS)) ** 2).astype(np.float32)
-TAPER /= TAPER.sum()
-CONTRAST_DOUBT = 0.05  # score lost for each factor of e, squared, by which the contrast differs
-FLAT = 0.02  # share of the expected contrast that is added, so that a flat square scores nothing
-PEAK_GAP = 2  # cells around a peak that cannot hold the next one
-
-
-@kernel
-def survey(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The pixels with their edges repeated, and the contrast of the square around each."""
-    rows, columns = pixels.shape
-    width = columns + 2 * CELLS
-    cells = np.empty((rows + 2 * CELLS, width), np.float32)
-    level = pixels[rows // 2, columns // 2]  # taken off, so that float32 can hold the squares
-    for row in range(rows + 2 * CELLS):
-        line, out = pixels[min(max(row - CELLS, 0), rows - 1)], cells[row]
-        for i in range(CELLS):
-            out[i] = line[0] - level
-            out[CELLS + columns + i] = line[columns - 1] - level
-        inner = out[CELLS:]
-        for i in range(columns):
-            inner[i] = line[i] - level
-    flat = cells.reshape(-1)
-    squares = np.empty(flat.size, np.float32)
-    for i in range(flat.size):
-        squares[i] = flat[i] * flat[i]
-    means, contrast = _tapered_means(flat, width), _tapered_means(squares, width)
-    for i in range(contrast.size):
-        contrast[i] = math.sqrt(max(contrast[i] - means[i] * means[i], np.float32(0)))
-    return cells, contrast
+PINNED = 4  # sightings that get an anchor posed on them, at most
+WORST_FIT = 0.5
+ANGLES, ANGLE_STRIDE, ANGLES_AT_ONCE = 18, 7, 6
+SWERVE = cmath.rect(1, 0.45)  # the turn that is tried each way when the figure is missed
+# While the tag is lost, these bound the cells that are searched a frame, and those times angles.
+CELL_BUDGET, ANGLE_BUDGET = 60_000, 500_000
 
 
-@kernel
-def _tapered_means(flat: np.ndarray, width: int) -> np.ndarray:
-    down = np.zeros(flat.size - 2 * CELLS * width, np.float32)
-    for k in range(SIDE):
-        source, weight = flat[k * width :], TAPER[k]
-        for i in range(down.size):
-            down[i] += weight * source[i]
-    means = np.zeros(down.size - 2 * CELLS, np.float32)
-    _add_row(means, down, TAPER)
-    return means
+class Guess(NamedTuple):
+    """A look to search for, and the anchor to pose where it is found."""
+
+    template: np.ndarray
+    anchor: Anchor
+    shape: Shape
 
 
-@kernel
-def _add_row(sums: np.ndarray, source: np.ndarray, weights: np.ndarray) -> None:
-    """Correlate with one row of SIDE weights; the vector lanes run across positions."""
-    for i in range(sums.size):
-        total = sums[i]
-        for k in range(SIDE):
-            total += weights[k] * source[i + k]
-        sums[i] = total
+class Search:
+    def __init__(
+        self,
+        figure: Figure,
+        templates: Templates,
+        pin: Pin,
+        beam: Beam,
+        mark: Memory,
+        constants: Constants,
+    ) -> None:
+        self._figure, self._templates, self._pin, self._beam = figure, templates, pin, beam
+        self._k, self._seen = constants, mark
+        self._backdrop = Backdrop(mark, figure.size, constants.ground_slack)
+        self._rivals = Rivals(figure, templates.is_spot)
+        self._vacated = None if mark.hides else mark.place
+        self._near = figure.size + figure.grain  # two places within this are one
+        self._sweep = 0
+
+    def note(self, seen: Memory, is_sure: bool = True) -> None:
+        """A frame in which the tag was followed."""
+        self._seen = seen
+        if is_sure:
+            self._backdrop.note(seen)
+
+    def run(
+        self, image: Image, frame: int, gap: int, followed: Match | None
+    ) -> tuple[Survey, list[Hypothesis]]:
+        """The hypotheses after this frame. `followed` is the pin's match from the prediction."""
+        beam, figure = self._beam, self._figure
+        leader, least = beam.hypotheses[0], 2 * self._near
+        if followed and followed.misfit < self._k.rigid_below and self._is_plain(followed, gap):
+            survey = Survey(figure, image, followed.position, complex(least, least))
+            seen = self._vouched(survey, [], image, followed, followed.position)
+            if (
+                seen
+                and seen.likeness > 1 - leader.distance - SLACK
+                and self._is_allowed(seen, image)
+            ):
+                self._vacated = None
+                return survey, beam.extended([seen], gap)
+        reaches = [
+            least + 3 * (each.stray + SPEED_SPREAD * abs(each.velocity)) for each in beam.hypotheses
+        ]
+        period = 1 + image.shape[0] * image.shape[1] // figure.grain**2 // CELL_BUDGET
+        if leader.unseen > 1 and leader.unseen % period == 0:
+            reaches[0] = math.inf
+        for attempt in range(3):
+            survey = Survey(figure, image, *_box(beam.hypotheses, reaches, gap))
+            guesses = list(self._guesses(survey, leader, missed=attempt > 0))
+            new = beam.extended(self._sightings(survey, guesses, image, frame, gap, followed), gap)
+            if self._vacated is not None:  # it has just moved, so it is most likely in sight
+                new = [each for each in new if each.sighting] or new
+            if leader.unseen or survey.is_whole:
+                break
+            # Look further only if something there could be clearly better.
+            needed = beam.reach(leader, new[0].odds + (new[0].sighting is not None))
+            if needed <= reaches[0]:
+                break
+            reaches[0] = needed if attempt else min(needed, 5 * reaches[0])
+        self._vacated = None
+        return survey, new
+
+    def _is_plain(self, match: Match, gap: int) -> bool:
+        """Whether a close fit is where nothing else was in the running."""
+        leader, *others = self._beam.hypotheses
+        miss = abs(match.position - leader.place - leader.velocity * gap)
+        return not (others or leader.unseen) and miss < 2 * self._beam.spread(leader)
+
+    def _is_allowed(self, seen: Sighting, image: Image) -> bool:
+        figure, place = self._figure, seen.place
+        is_vacated = self._vacated is not None and abs(place - self._vacated) < 2 * figure.size
+        return not is_vacated and is_inside(image.shape, place.real / figure.aspect, place.imag)
+
+    def _guesses(self, survey: Survey, leader: Hypothesis, missed: bool) -> Iterator[Guess]:
+        pin, templates = self._pin, self._templates
+        anchor, marks = pin.last.anchor, pin.network.marks
+        for template in templates.stack:
+            yield Guess(template, anchor, pin.shape)
+        for seen in (each.sighting for each in self._beam.hypotheses[:2]):
+            if seen and seen.match and seen.other_look is not None:
+                yield Guess(seen.other_look, seen.match.anchor, seen.match.shape)
+        if (missed or leader.unseen) and survey.area < CELL_BUDGET / 3:
+            for turn in (SWERVE, SWERVE.conjugate()):
+                shape = compose((turn, 0j), pin.shape)
+                yield Guess(templates.turned(templates.stack[0], turn), anchor, shape)
+        if not leader.unseen:
+            return
+        for mark in marks[1:]:
+            yield Guess(mark.template, mark, (1 + 0j, 0j))
+        # The last frames before a loss may have misled it, so other angles start from the mark.
+        is_rigid = leader.misfit < self._k.lock_below
+        count = ANGLE_BUDGET // (survey.area * len(self._figure.mix))
+        for _ in range(min(count, ANGLES_AT_ONCE) * is_rigid):
+            turn = cmath.rect(1, math.tau * self._sweep * ANGLE_STRIDE / ANGLES)
+            self._sweep += 1
+            scale = pin.scale if self._sweep // ANGLES % 2 else 1.0
+            yield Guess(templates.turned(marks[0].template, turn), marks[0], (scale * turn, 0j))
+
+    def _sightings(
+        self,
+        survey: Survey,
+        guesses: list[Guess],
+        image: Image,
+        frame: int,
+        gap: int,
+        followed: Match | None,
+    ) -> list[Sighting]:
+        beam, near, leader = self._beam, self._near, self._beam.hypotheses[0]
+        expected, spread = leader.place + leader.velocity * gap, beam.spread(leader)
+        # A rigid figure may come back to where it was, and its anchors tell it from the ground.
+        if not (leader.unseen and leader.misfit < self._k.rigid_below):
+            self._backdrop.take_off(survey, image, expected)
+        stack = self._templates.stack
+        looks = stack if len(guesses) == len(stack) else np.array([g.template for g in guesses])
+        peaks = survey.search(survey.parted, looks, self._k.least_likeness, expected, 3 * spread)
+
+        sightings = []
+        if followed and (vouched := self._vouched(survey, peaks, image, followed, expected)):
+            sightings.append(vouched)
+            peaks = [peak for peak in peaks if abs(peak.place - vouched.place) > near]
+        hopeful = [
+            (
+                max(beam.odds(each, seen, gap, each.misfit)[0] for each in beam.hypotheses),
+                seen,
+                peak,
+            )
+            for peak in peaks
+            for seen in [Sighting(peak.place, peak.likeness, peak.place, peak.clutter)]
+        ]
+        hopeful.sort(key=lambda each: -each[0])
+        best = [beam.odds(leader, seen, gap, seen.misfit)[0] for seen in sightings]
+        bar = max([0, *best, *(hope for hope, _, _ in hopeful)]) - 0.6 * BEAM
+        for hope, seen, peak in hopeful[:PINNED]:
+            if hope < bar:
+                break
+            guess = guesses[peak.template]
+            seen.other_look = guess.template if peak.template >= len(stack) else None
+            self._pose(seen, guess, survey, image, leader.unseen > 0)
+            if all(abs(seen.place - other.place) > near / 2 for other in sightings):
+                sightings.append(seen)
+                if leader.unseen or abs(seen.peak - expected) > 2 * spread:
+                    seen.rival = self._rivals.is_one(
+                        seen, guess.template, image, frame, self._seen, expected
+                    )
+        return [seen for seen in sightings if self._is_allowed(seen, image)]
+
+    def _vouched(
+        self, survey: Survey, peaks: list[Peak], image: Image, match: Match, expected: complex
+    ) -> Sighting | None:
+        """A rigid figure that is followed well needs no ground taken off, and may fade."""
+        k, pin, near, recent = self._k, self._pin, self._near, self._templates.stack[:1]
+        if match.misfit > k.vouch_below and self._beam.hypotheses[0].misfit < k.rigid_below:
+            # It was not where it was expected, and may stand where a twin stood before.
+            found = survey.search(survey.whole, recent, 1 - k.margin, expected, near)
+            nearest = min(
+                (p.place for p in found), key=lambda p: abs(p - expected), default=math.inf
+            )
+            if abs(nearest - expected) < 2 * near + self._beam.hypotheses[0].stray:
+                match = pin.matcher.fit(image, match.anchor, nearest, pin.shape)
+        is_poor = match.misfit > max(k.vouch_below, match.anchor.allowance)
+        if is_poor or not pin.is_anchored or not survey.covers(place := match.position):
+            return None
+        seen = survey.template(survey.whole, place)
+        correlation, light = compare(seen, recent[0], self._figure.core)
+        change = match.gain / pin.last.gain if match.misfit < k.rigid_below else light
+        likeness = correlation * 2 / (change + 1 / change)
+        if match.misfit < match.anchor.allowance:  # passing ground spoils the likeness far more
+            likeness = max(likeness, 1 - self._beam.hypotheses[0].distance - SLACK)
+        if any(p.likeness > likeness + 2 * SLACK for p in peaks if abs(p.place - place) < 2 * near):
+            return None
+        peak = next((peak.place for peak in peaks if abs(peak.place - place) < near), place)
+        match = pin.on_trial(image, place, match)
+        return Sighting(match.position, likeness, peak, 0.0, match, match.misfit, vouched=True)
+
+    def _pose(
+        self, seen: Sighting, guess: Guess, survey: Survey, image: Image, is_lost: bool
+    ) -> None:
+        """Pin the sighting, unless the anchor fits badly or slides off to something else."""
+        pin, weights = self._pin, self._figure.weights
+        match = pin.matcher.fit(image, guess.anchor, seen.peak, guess.shape)
+        for _ in range(3 * is_lost):  # its pose may be far from the guess
+            if match.misfit < WORST_FIT:
+                match = pin.matcher.fit(image, guess.anchor, match.position, match.shape)
+        match = pin.on_trial(image, seen.peak, match)
+        if match.misfit < WORST_FIT and abs(match.position - seen.peak) < 2 * self._near:
+            here, there = (
+                compare(survey.template(survey.parted, place), guess.template, weights)[0]
+                for place in (seen.peak, match.position)
+            )
+            if there > here - 2 * SLACK:
+                seen.place, seen.match, seen.misfit = match.position, match, match.misfit
+                if match.anchor.posed:
+                    seen.turn = abs(cmath.log(match.whole_shape[0] / pin.whole_shape[0]))
 
 
-@kernel
-def scan(
-    cells: np.ndarray,
-    contrast: np.ndarray,
-    patch: np.ndarray,
-    tag: complex,
-    pitch: complex,
-    turn: complex,
-    strain: complex,
-    gain: float,
-    count: int,
-) -> np.ndarray:
-    """Rows of score, x and y in the view, for the `count` places most like the posed patch."""
-    template, spread = _pose_template(patch, tag, pitch, turn, strain)
-    expected = np.float32(gain * spread)
-    flat, width = cells.reshape(-1), cells.shape[1]
-    scores = np.zeros(contrast.size, np.float32)
-    for row in range(SIDE):
-        _add_row(scores, flat[row * width :], template[row])
-    for i in range(scores.size):
-        found = contrast[i] + np.float32(FLAT) * expected
-        unlike = (found - expected) ** 2 / (found * expected)
-        scores[i] = scores[i] / found - np.float32(CONTRAST_DOUBT) * unlike
-
-    rows, columns = cells.shape[0] - 2 * CELLS, width - 2 * CELLS
-    peaks = np.zeros((count, 3))
-    for peak in range(count):
-        best, x, y = np.float32(0), 0, 0
-        for row in range(rows):
-            line = scores[row * width :]
-            better = False
-            for column in range(columns):
-                better |= line[column] > best
-            for column in range(columns if better else 0):
-                if line[column] > best:
-                    best, x, y = line[column], column, row
-        peaks[peak, 0], peaks[peak, 1], peaks[peak, 2] = best, x, y
-        for row in range(max(y - PEAK_GAP, 0), min(y + PEAK_GAP + 1, rows)):
-            for column in range(max(x - PEAK_GAP, 0), min(x + PEAK_GAP + 1, columns)):
-                scores[row * width + column] = 0
-    return peaks
-
-
-@kernel
-def _pose_template(
-    patch: np.ndarray, tag: complex, pitch: complex, turn: complex, strain: complex
-) -> tuple[np.ndarray, float]:
-    """The posed patch on the cells, tapered and normalised, and the contrast that it had."""
-    template = np.empty((SIDE, SIDE), np.float32)
-    factor = 1 / (abs(turn) ** 2 - abs(strain) ** 2)
-    mean, square = 0.0, 0.0
-    for row in range(SIDE):
-        for column in range(SIDE):
-            z = complex((column - CELLS) * pitch.real, (row - CELLS) * pitch.imag)
-            u = (turn.conjugate() * z - strain * z.conjugate()) * factor
-            x = min(max((tag.real + u.real) / pitch.real, 0.0), patch.shape[1] - 1.001)
-            y = min(max((tag.imag + u.imag) / pitch.imag, 0.0), patch.shape[0] - 1.001)
-            i, j = int(y), int(x)
-            upper = patch[i, j] + (x - j) * (patch[i, j + 1] - patch[i, j])
-            lower = patch[i + 1, j] + (x - j) * (patch[i + 1, j + 1] - patch[i + 1, j])
-            value = upper + (y - i) * (lower - upper)
-            template[row, column] = value
-            mean += TAPER[row] * TAPER[column] * value
-    for row in range(SIDE):
-        for column in range(SIDE):
-            value = template[row, column] - mean
-            template[row, column] = TAPER[row] * TAPER[column] * value
-            square += template[row, column] * value
-    spread = math.sqrt(square)
-    for row in range(SIDE):
-        for column in range(SIDE):
-            template[row, column] /= spread
-    return template, spread
+def _box(hypotheses: list[Hypothesis], reaches: list[float], gap: int) -> tuple[complex, complex]:
+    """The centre and the half size of the box around every prediction."""
+    left = top = math.inf
+    right = bottom = -math.inf
+    for each, reach in zip(hypotheses, reaches, strict=True):
+        at, reach = each.place + each.velocity * gap, min(reach, 1e6)
+        left, right = min(left, at.real - reach), max(right, at.real + reach)
+        top, bottom = min(top, at.imag - reach), max(bottom, at.imag + reach)
+    return complex(left + right, top + bottom) / 2, complex(right - left, bottom - top) / 2

@@ -7,7 +7,9 @@ from rbfcore.setting import check_range, setting
 
 @dataclass(frozen=True)
 class AnchoredSettings:
-    radius: float = setting(54.0, "of a neuron's patch, px; its middle weighs most")
+    radius: float = setting(
+        54.0, "of a neuron's patch for a usual nose, px; it grows with the figure"
+    )
     capacity: int = setting(32, "learned neurons kept at most")
     learn_above: float = setting(0.16, "the misfit, 0 to 1, at which a view is new")
     tolerance: float = setting(1.0, "raise it to hold on longer before the tag is lost")

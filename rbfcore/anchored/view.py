@@ -1,59 +1,92 @@
-"""The windows of a frame that the neurons look at."""
+"""Windows of a frame, averaged into cells and mixed into channels."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from rbfcore.anchored.jit import kernel
 from rbfcore.tracker import Image
 
-# Pixels, the position of the first of them, and a pixel's width and height as x + iy.
-View = tuple[np.ndarray, complex, complex]
-
 SQUARE = 1 + 1j
-_BYTE = np.dtype(np.uint8)
+_BYTE, _FLOAT = np.dtype(np.uint8), np.dtype(np.float32)
 
 
-def look(image: Image, position: complex, reach: complex, aspect: float) -> View:
-    """A copy of the part of the picture around a position. It may be empty.
+class View(NamedTuple):
+    """Places are x + iy, in pixel heights on both axes."""
 
-    `reach` is the half width and height, as x + iy. Bytes stay bytes and all else becomes
-    float32, so that no kernel is compiled for a third type.
+    cells: np.ndarray  # channels × rows × columns, float32; it may be empty
+    origin: complex  # the centre of the first cell
+    pitch: complex  # a cell's width and height
+
+
+def look(
+    image: Image, aspect: float, centre: complex, reach: complex, grain: int, mix: np.ndarray
+) -> View:
+    """The part of the picture within `reach` of `centre`, in cells of `grain` pixels a side.
+
+    `mix` has a row for each channel, with the weights of the picture's own one or three.
     """
-    x, y, across, down = position.real / aspect, position.imag, reach.real / aspect, reach.imag
-    left = int(x - across) if x > across else 0
-    top = int(y - down) if y > down else 0
-    right, bottom = int(x + across) + 2, int(y + down) + 2
+    width, x, y = grain * aspect, centre.real, centre.imag
+    left, top = (x - reach.real) / width, (y - reach.imag) / grain
+    left, top = int(left) * grain if left > 0 else 0, int(top) * grain if top > 0 else 0
+    right = int((x + reach.real) / width + 2) * grain
+    bottom = int((y + reach.imag) / grain + 2) * grain
     window = image[top : bottom if bottom > 0 else 0, left : right if right > 0 else 0]
-    pixels = window.copy() if window.dtype == _BYTE else window.astype(np.float32, order="C")
-    return pixels, complex(left * aspect, top), complex(aspect, 1)
-
-
-def crop(view: View, position: complex, reach: float) -> View:
-    pixels, origin, pitch = view
-    pixels, corner, _ = look(pixels, position - origin, reach * SQUARE, pitch.real)
-    return pixels, origin + corner, pitch
-
-
-def coarsen(view: View, factor: int) -> View:
-    """The view in float32, with each square of `factor` pixels a side averaged into one."""
-    pixels, origin, pitch = view
-    pixels = pixels.astype(np.float32, copy=False)
-    if factor == 1:
-        return pixels, origin, pitch
-    return _block_means(pixels, factor), origin + pitch * (factor - 1) / 2, pitch * factor
+    if grain == 1 and window.ndim == 2:
+        cells = window.astype(_FLOAT, "C")[None]
+    else:
+        # Bytes stay bytes and all else becomes float32, so that no kernel is compiled a third time.
+        pixels = window.copy() if window.dtype == _BYTE else window.astype(_FLOAT, "C")
+        cells = _cells(pixels.reshape(len(pixels), pixels.size // (len(pixels) or 1)), grain, mix)
+    middle = (grain - 1) / 2
+    return View(cells, complex((left + middle) * aspect, top + middle), complex(width, grain))
 
 
 @kernel
-def _block_means(pixels: np.ndarray, factor: int) -> np.ndarray:
-    rows, columns = pixels.shape[0] // factor, pixels.shape[1] // factor
-    means = np.empty((rows, columns), np.float32)
-    summed = np.empty(columns * factor, np.float32)
-    share = np.float32(1 / factor**2)
+def _cells(pixels: np.ndarray, grain: int, mix: np.ndarray) -> np.ndarray:
+    channels, primaries = mix.shape
+    rows, columns = pixels.shape[0] // grain, pixels.shape[1] // (grain * primaries)
+    cells = np.empty((channels, rows, columns), np.float32)
+    if grain == 1:
+        for channel in range(channels):
+            _mix(pixels.reshape(-1), mix[channel], cells[channel].reshape(-1))
+        return cells
+    width = columns * grain
+    strips = np.empty((rows, width * primaries), np.float32)
     for row in range(rows):
-        for k in range(factor):
-            for i in range(summed.size):
-                summed[i] = pixels[row * factor + k, i] + (summed[i] if k else np.float32(0))
-        for k in range(factor):
-            for i in range(columns):
-                part = share * summed[np.uint32(i * factor + k)]
-                means[row, i] = part + (means[row, i] if k else np.float32(0))
-    return means
+        strip, line = strips[row], pixels[row * grain]
+        for i in range(strip.size):
+            strip[i] = line[i]
+        for k in range(1, grain):
+            line = pixels[row * grain + k]
+            for i in range(strip.size):
+                strip[i] += line[i]
+    mixed, share = np.empty(rows * width, np.float32), np.float32(1 / grain**2)
+    for channel in range(channels):
+        _mix(strips.reshape(-1), mix[channel], mixed)
+        out = cells[channel].reshape(-1)
+        if grain == 2:  # the usual case, in a form that is vectorised
+            for i in range(out.size):
+                out[i] = share * (mixed[2 * i] + mixed[2 * i + 1])
+            continue
+        out[:] = 0
+        for k in range(grain):
+            for i in range(out.size):
+                out[i] += share * mixed[np.uint64(i * grain + k)]
+    return cells
+
+
+@kernel
+def _mix(pixels: np.ndarray, weights: np.ndarray, out: np.ndarray) -> None:
+    if len(weights) == 1:
+        gain = weights[0]
+        for i in range(out.size):
+            out[i] = gain * np.float32(pixels[i])
+        return
+    red, green, blue = weights[0], weights[1], weights[2]
+    for i in range(out.size):
+        out[i] = (
+            red * np.float32(pixels[3 * i])
+            + green * np.float32(pixels[3 * i + 1])
+            + blue * np.float32(pixels[3 * i + 2])
+        )

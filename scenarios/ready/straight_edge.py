@@ -1,4 +1,7 @@
-"""A point on a nearly straight edge, along which no picture can fix it."""
+"""A point on a nearly straight edge, along which no picture can fix it.
+
+The anchored tracker refuses such a mark, so it is left out.
+"""
 
 from simpy import Environment
 
@@ -32,4 +35,5 @@ scenario = Scenario(
     camera=Camera(width=320, height=240, spectrum="grey", noise=1),
     clock=Clock(frames=60),
     script=family,
+    trackers=("rbf",),
 )

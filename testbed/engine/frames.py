@@ -44,6 +44,11 @@ def by_field(frames: Iterable[Frame], backward: bool = False) -> Iterator[Frame]
             yield from reversed(fields) if backward else fields
 
 
+def in_grey(frame: Frame) -> Frame:
+    second = frame.second_field
+    return frame._replace(colour=None, second_field=second and in_grey(second))
+
+
 def _detached(frame: Frame, colour: bool) -> Frame:
     """A view would pin the decoder's buffers, which it keeps even after the view is gone."""
     if not (isinstance(frame.image, np.ndarray) or frame.second_field):

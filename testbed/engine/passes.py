@@ -14,7 +14,15 @@ import numpy as np
 from rbfcore.errors import InputError
 from rbfcore.tracker import NetworkTracker, Neuron, Point
 from testbed.engine.clock import Deliveries, Playback
-from testbed.engine.frames import FrameCache, History, Progress, by_field, counted, in_range
+from testbed.engine.frames import (
+    FrameCache,
+    History,
+    Progress,
+    by_field,
+    counted,
+    in_grey,
+    in_range,
+)
 from testbed.engine.joining import UNCERTAINTY, carry_pose, join_passes
 from testbed.engine.mount import Servo
 from testbed.engine.runner import COLUMNS, Mark, Runner
@@ -114,8 +122,9 @@ class _Engine:
         coming = chain([first], coming)
         colour = False
         if max(marked) > first.number:
-            trackers = {each.assignment.tracker for each in everyone}
-            colour = any(getattr(self.build(each), "colour", False) for each in trackers)
+            colour = self._needs_colour(everyone)
+            # Frames that are kept for the way back lose their colour, so all must.
+            coming = coming if colour else map(in_grey, coming)
         history = History(self._source, first, colour)
         taught = sorted({number for each in everyone for number in each.taught})
         self.marked_frames = FrameCache(self._lessons, taught, first, colour)
@@ -136,6 +145,23 @@ class _Engine:
                 return
             frame = reached.pop()
             self._turn(marked[frame.number], frame, history)
+
+    def _needs_colour(self, everyone: list["_Passes"]) -> bool:
+        """Each point is judged by its first mark."""
+        built = {part: self.build(part) for part in {each.assignment.tracker for each in everyone}}
+        asked = defaultdict(list)
+        for each in everyone:
+            tracker, marks = built[each.assignment.tracker], each.assignment.marks
+            if not (tracker.colour and each.visible):
+                continue
+            if not isinstance(tracker, NetworkTracker):
+                return True
+            asked[each.visible[0]].append((tracker, marks[each.visible[0]]))
+        return any(
+            point and frame.colour is not None and tracker.needs_colour(frame.colour, point)
+            for frame in self._source.pick(asked)
+            for tracker, point in asked[frame.number]
+        )
 
     def _turn(self, turning: list["_Passes"], frame: Frame, history: History) -> None:
         """At a mark: go back to the mark before, and set out towards the next."""

@@ -46,6 +46,9 @@ class Runner:
         """`lessons` are further marks, of which a network makes exact neurons."""
         if isinstance(tracker, NetworkTracker):
             self._is_ours = is_network = True
+            # Colour costs time, so ours get it only where it helps.
+            frame, point = self.mark
+            self._colour = frame.colour is not None and tracker.needs_colour(frame.colour, point)
         else:
             is_network, self._colour = tracker.is_network, tracker.colour
         # A network predicts by frame numbers, so it must count fields as frames.

@@ -9,6 +9,7 @@ from itertools import pairwise
 from rbfcore.errors import InputError
 from rbfcore.tracker import Point
 from rbfcore.window import check_mark
+from testbed.engine.runner import Runner
 from testbed.footage.extent import check_any_chosen, check_within, has_frame
 from testbed.io.marks import UNNAMED
 from testbed.model.reference import Reference
@@ -23,8 +24,7 @@ def objection(scenario: Scenario, source: Source, frame: Frame, point: Point) ->
     tracker = scenario.tracker(scenario.trackers[0])
     if tracker.is_registered and tracker.spec not in PEERS:
         try:
-            built = build_tracker(tracker, source.pixel_aspect)
-            built.start(frame.image, point, frame.number, frame.time)
+            Runner((frame, point), 0).start(build_tracker(tracker, source.pixel_aspect))
         except InputError as error:
             return str(error)
     return None

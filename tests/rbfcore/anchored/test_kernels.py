@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from rbfcore.anchored import alignment, prototype, search
+from rbfcore.anchored import alignment, likeness, overlay, prototype
+from rbfcore.anchored.likeness import MARGIN, REACH, SIDE
 from rbfcore.anchored.pose import UNCHANGED, area, compose, invert
-from rbfcore.anchored.view import coarsen, look
+from rbfcore.anchored.scale import bell
+from rbfcore.anchored.view import look
 
 SQUARE = 1 + 1j  # the pitch of square pixels
+WEIGHTS = bell(np.arange(-REACH, REACH + 1), 3).astype(np.float32)
 
 
 @pytest.fixture(scope="module")
@@ -35,9 +38,10 @@ def test_shapes_compose_and_invert_as_matrices():
 
 
 @pytest.mark.parametrize("grain", [1, 2, 3])
-def test_a_coarse_view_knows_where_its_pixels_are(grain):
+def test_a_coarse_view_in_colour_knows_where_its_cells_are(grain):
     ys, xs = np.indices((50, 60))
-    pixels, origin, pitch = coarsen(look(1.5 * xs + 100.0 * ys, 31 + 24j, 13 + 9j, 1.5), grain)
+    picture, mix = np.dstack([xs, ys, 0 * xs + 7]).astype(np.uint8), np.float32([[1.5, 100, 0]])
+    (pixels,), origin, pitch = look(picture, 1.5, 31 + 24j, 13 + 9j, grain, mix)
     rows, columns = np.indices(pixels.shape)
     places = origin.real + columns * pitch.real + 100 * (origin.imag + rows * pitch.imag)
     assert pixels == pytest.approx(places)
@@ -92,28 +96,71 @@ def test_alignment_recovers_a_known_pose_and_contrast(texture):
     source = tag + (xs + 1j * ys - position) / turn
     moved = 0.5 * ndimage.map_coordinates(texture, [source.imag, source.real], mode="nearest") + 9
     points = prototype.extract(texture, 0j, SQUARE, tag, 36.0, 9.0)
-    found = alignment.align(moved, 0j, SQUARE, points, tag, *UNCHANGED, alignment.TRY)
+    found = alignment.align(moved, 0j, SQUARE, points, tag, *UNCHANGED, False)
     assert found[:5] == pytest.approx((0, position, turn, 0, 0.5), abs=0.02)
 
 
-def test_the_scan_is_tapered_normalised_correlation(texture):
-    noisy = texture + 8 * np.random.default_rng(3).standard_normal(texture.shape, np.float32)
-    cells, contrast = search.survey(noisy)
-    peaks = search.scan(cells, contrast, texture, 70 + 30j, SQUARE, *UNCHANGED, 1.0, 3)
-    assert peaks[0, 1:].tolist() == [70, 30]
-    assert (np.diff(peaks[:, 0]) <= 0).all()
+def planes_of(pixels):
+    rows, columns = pixels.shape
+    return likeness.contrast(pixels[None], 0, 0, columns, rows, WEIGHTS)
 
-    def square(pixels, x, y):
-        return np.pad(pixels, search.CELLS, "edge")[
-            y : y + search.SIDE, x : x + search.SIDE
-        ].ravel()
 
-    taper = np.outer(search.TAPER, search.TAPER).ravel()
-    for score, x, y in peaks:
-        pair = square(texture, 70, 30), square(noisy, int(x), int(y))
-        (expected, shared), (_, found) = np.cov(pair, aweights=taper, bias=True)
-        expected, found = np.sqrt(expected), np.sqrt(found) + search.FLAT * np.sqrt(expected)
-        unlike = (found - expected) ** 2 / (found * expected)
-        assert score == pytest.approx(
-            shared / expected / found - search.CONTRAST_DOUBT * unlike, 1e-3
-        )
+def inner(planes):
+    return planes[..., REACH:-REACH, REACH : REACH - 2 * MARGIN]
+
+
+def test_contrast_is_a_fine_blur_less_a_wide_one(texture):
+    def blurred(pixels, weights):
+        return ndimage.correlate(pixels, np.outer(weights, weights))
+
+    fine = blurred(np.pad(texture, MARGIN, "edge"), [0.25, 0.5, 0.25])
+    expected = np.array([fine - blurred(fine, WEIGHTS), fine])[:, MARGIN:-MARGIN, MARGIN:-MARGIN]
+    assert inner(planes_of(texture))[:, 0] == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("share", [0, 0.4, 1])
+def test_likeness_is_a_correlation_that_minds_contrast_by_a_share(texture, share):
+    planes, taper = planes_of(texture)[0], np.outer(WEIGHTS, WEIGHTS)
+    templates = np.array(
+        [2 * planes[:, y : y + SIDE, x : x + SIDE] for x, y in ((70, 30), (9, 50))]
+    )
+    like, which = likeness.likeness(planes, templates, WEIGHTS, share)
+    for x, y in (70, 30), (9, 50), (40, 40), (3, 77):
+        here = planes[:, y : y + SIDE, x : x + SIDE]
+        one, others = (taper * here**2).sum(), (taper * templates**2).sum(axis=(1, 2, 3))
+        divisor = share * (one + others) / 2 + (1 - share) * np.sqrt(one * others)
+        expected = (taper * here * templates).sum(axis=(1, 2, 3)) / divisor
+        assert like[y, x] == pytest.approx(max(*expected, 0), abs=1e-4)
+        assert which[y, x] == expected.argmax() or expected.max() < 0
+
+
+def test_peaks_are_found_between_cells_and_one_on_a_plain_ground_comes_first():
+    ys, xs = np.indices((60, 120 + 2 * MARGIN))
+    like = np.where(xs > 60, 0.4, 0)
+    for x, y, top in (25.3, 29.8, 0.7), (90, 30, 0.9):
+        like = np.maximum(like, top - 0.1 * ((xs - x) ** 2 + (ys - y) ** 2))
+    found = likeness.peaks(
+        like.astype(np.float32), (xs > 60).astype(np.int32), 0.5, 57 + 30j, 9.0, 8
+    )
+    clutter = 0.4 * np.sqrt(1 - SIDE**2 / (6 * REACH + 1) ** 2)
+    assert found == pytest.approx(
+        np.array([[0.7, 25.3, 29.8, 0, 0], [0.9, 90, 30, 1, clutter]]), abs=1e-4
+    )
+
+
+def test_unchanged_ground_is_taken_off_except_where_the_figure_hid_it(texture):
+    moved = texture.copy()
+    moved[20:26, 30:36] += 200
+    now = planes_of(moved)
+    left = inner(likeness.without_ground(now, planes_of(texture), 0.1, 86 + 66j, 4.0))[0]
+    whole = inner(now)[0, 0]
+    assert left[21:25, 31:35] == pytest.approx(whole[21:25, 31:35], rel=0.02)
+    assert left[59:62, 79:82] == pytest.approx(whole[59:62, 79:82], rel=0.02)
+    assert np.abs(left[40:, :60]).max() < 1e-3 < np.abs(whole[40:, :60]).mean()
+
+
+def test_painting_out_lines_restores_a_slope():
+    ys, xs = np.indices((30, 40))
+    slope, lines = 2.0 * xs + 3.0 * ys, (abs(ys - 12) < 2) | (xs == 20)
+    painted = overlay.Painted(np.where(lines, 255, slope), lines)[2:28, 4:36]
+    assert painted == pytest.approx(slope[2:28, 4:36], abs=1e-3)

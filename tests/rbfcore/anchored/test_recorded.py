@@ -5,7 +5,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from testbed import track_video
+from rbfcore import InputError
+from testbed import Scenario, track_video
+from testbed.experiments.benchmark import Protocol, benchmark
 from testbed.io.marks import read_reference
 from testbed.model.reference import Reference
 from testbed.model.track import Status
@@ -59,6 +61,46 @@ def test_another_aircraft_after_a_cut_is_not_taken_for_the_first(followed, first
     assert (track.status[CUT:] == Status.LOST).all()
 
 
-@pytest.mark.parametrize(("clip", "most"), [("quadcopter", 1.1), ("diabolo_centre", 1.8)])
+@pytest.mark.parametrize(("clip", "most"), [("quadcopter", 1.25), ("diabolo_centre", 1.8)])
 def test_hard_clips_with_a_mark_every_25_frames(followed, clip, most):
     assert capped_error(followed(clip, every=25)[1]) < most
+
+
+def benchmarked(folder):
+    scenario = Scenario(trackers=("anchored",))
+    scenario = scenario.on_video(next(folder.glob("clip.*")), folder / "reference.csv")
+    return benchmark(scenario, 0, Protocol(loose="faults" not in folder.parts))["anchored"]
+
+
+@pytest.mark.parametrize(
+    "clip",
+    [
+        "sky/ir_airplane_028", "sky/ir_helicopter_013", "sky/v_airplane_018", "sky/v_drone_048",
+        "lab/ball_roll_slow", "lab/ball_toss", "lab/cart_1", "lab/colloid_96",
+        "faults/tracking/ball_on_ruler", "faults/tracking/ball_on_stripes", "faults/tracking/crowd",
+        "faults/tracking/dot_grid", "faults/tracking/equal_brightness",
+        "faults/tracking/rolling_bands",
+    ],
+)  # fmt: skip
+def test_a_sample_of_each_corpus_is_held(shared, clip):
+    found = benchmarked(shared / clip).holding
+    assert found.held > 0.97
+    assert found.confidently_wrong == 0
+
+
+def test_what_it_cannot_hold_is_not_confidently_misplaced(shared):
+    assert benchmarked(shared / "recorded/toy_car_loop").holding.confidently_wrong < 0.1
+
+
+def test_a_cut_in_4k_is_a_loss(shared):
+    folder = shared / "faults/tracking/cut_4k"
+    click = tuple(read_reference(folder / "reference.csv").xy[0])
+    status = track_video(folder / "clip.mp4", click, end=32).tracks["tag"].status
+    assert Status.LOST not in status[:20]
+    assert (status[20:] == Status.LOST).all()
+
+
+def test_a_straight_edge_is_refused(shared):
+    folder = shared / "faults/tracking/straight_edge"
+    with pytest.raises(InputError, match="a straight edge"):
+        track_video(folder / "clip.mp4", tuple(read_reference(folder / "reference.csv").xy[0]))

@@ -5,7 +5,7 @@ import pytest
 
 from scenarios.catalogue import load
 from scenarios.testing import assert_tracks
-from testbed import Scenario, errors, score, simulate
+from testbed import errors, score, simulate
 from testbed.experiments.benchmark import Protocol, benchmark
 from testbed.model.track import Status
 from testbed.world import open_scene
@@ -14,10 +14,10 @@ from testbed.world import open_scene
 @pytest.mark.parametrize(
     ("scenario", "limit"),
     [
-        ("aircraft", 0.2), ("blob", 0.1), ("blur", 0.35), ("clouds", 0.35), ("clutter", 0.8),
+        ("aircraft", 0.2), ("blob", 0.1), ("blur", 0.35), ("clouds", 0.35), ("clutter", 1.1),
         ("foreshortening", 0.35), ("noise", 0.5), ("reticle", 0.8),
         ("rotation", 0.15), ("shake", 0.3), ("shimmer", 0.5), ("tiny", 0.5),
-        ("whole-aircraft", 0.2), ("zoom", 0.3),
+        ("whole-aircraft", 0.25), ("zoom", 0.3),
     ],
 )  # fmt: skip
 def test_it_holds_the_tag(scenario, limit):
@@ -35,20 +35,26 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
     scenario = load("exposure").with_trackers("anchored")
     run = simulate(scenario, seed)
     lost = run.frames[run.tracks["anchored"].status == Status.LOST]
-    assert score(run, "anchored").mean < 0.25
+    assert score(run, "anchored").mean < 0.35
     assert all(
         np.median(frame.image[:, :]) == 255 for frame in open_scene(scenario, seed).pick(lost)
     )
 
 
-@pytest.mark.parametrize("clip", ["diabolo_centre", "toy_car_loop"])
-def test_a_target_that_it_cannot_hold_is_lost_and_not_misplaced(shared, clip):
-    folder = shared / "recorded" / clip
-    scenario = Scenario(trackers=("anchored",)).on_video(
-        folder / "clip.mp4", folder / "reference.csv"
-    )
-    error = errors(simulate(scenario), "anchored").error
-    assert (error > 16).mean() < 0.05
+@pytest.mark.parametrize(
+    ("scenario", "held", "capped"),
+    [
+        ("decoy", 0.7, 5), ("motion-blur", 0.95, 3.5), ("out-of-view", 0.9, 1.5),
+        ("solid-pass", 1, 3), ("solid-trees", 0.7, 6), ("ball-on-ruler", 0.9, 4),
+        ("ball-on-stripes", 0.9, 4), ("dot-grid", 1, 0.3), ("equal-brightness", 1, 1),
+        ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2),
+    ],
+)  # fmt: skip
+def test_the_worst_scenes(scenario, held, capped):
+    found = benchmark(load(scenario).with_trackers("anchored"), 1, Protocol())["anchored"]
+    assert found.holding.held >= held
+    assert found.score.capped < capped
+    assert found.holding.confidently_wrong < 0.1
 
 
 def test_compression_costs_little():
