@@ -62,5 +62,10 @@ def _verdict(run: Run, name: str, found: Review) -> str:
         return sentence
     usual, worst = pixels(found.median_uncertainty), pixels(found.max_uncertainty)
     sentence += f" Its uncertainty is typically {usual} px, and at most {worst}."
+    if found.first_doubtful is not None:
+        doubtful, first = count(found.doubtful, "frame"), moment(run, found.first_doubtful)
+        return (
+            f"{sentence} It may be on the wrong thing in {doubtful}, first at {first}: look there."
+        )
     is_good = not (found.lost or run.cut_short) and (found.max_uncertainty or 0) <= GOOD_UNCERTAINTY
-    return f"{sentence} The track is good." if is_good else sentence
+    return f"{sentence} The track is good to about a pixel." if is_good else sentence

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
+from testbed.measures.confidence import TOLERANCE
 from testbed.measures.error import ERROR_CAP
 from testbed.model.track import Status, Track
 
@@ -21,6 +22,8 @@ class Review:
     first_lost: int | None
     median_uncertainty: float | None  # pixels; None for a tracker that states none
     max_uncertainty: float | None
+    doubtful: int  # frames whose uncertainty is too great for the position to count as sure
+    first_doubtful: int | None
     frames_to_mark: list[int]  # the most helpful first
 
 
@@ -28,6 +31,7 @@ def review(track: Track, frames: np.ndarray) -> Review:
     lost = frames[track.status == Status.LOST]
     tracked = track.status == Status.TRACKED
     stated = track.uncertainty[tracked & ~np.isnan(track.uncertainty)]
+    doubtful = frames[tracked & (track.uncertainty > TOLERANCE)]
     return Review(
         marked=int((track.status == Status.MARKED).sum()),
         tracked=int(tracked.sum()),
@@ -36,6 +40,8 @@ def review(track: Track, frames: np.ndarray) -> Review:
         first_lost=int(lost[0]) if len(lost) else None,
         median_uncertainty=float(np.median(stated)) if len(stated) else None,
         max_uncertainty=float(stated.max()) if len(stated) else None,
+        doubtful=len(doubtful),
+        first_doubtful=int(doubtful[0]) if len(doubtful) else None,
         frames_to_mark=frames_to_mark(track, frames),
     )
 
