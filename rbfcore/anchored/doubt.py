@@ -31,10 +31,10 @@ class Doubt:
         if (excess := misfit - 2 * self._best - k.slide_above) > 0:
             self._since = self._since if self._speed else frame
             self._speed = max(self._speed, min(k.slide_speed * excess, FASTEST) * self._size)
-        elif match and misfit < 2 * self._best + MISFIT_FLOOR:
-            # Frames may count down, so "before" is on the far side of the trouble's start.
-            if (match.anchor.frame - self._since) * (frame - self._since) < 0:
-                self._speed = self.slide = 0.0
+        # Frames may count down, so "before" is on the far side of the trouble's start.
+        is_older = match and (match.anchor.frame - self._since) * (frame - self._since) < 0
+        if is_older and misfit < 2 * self._best + MISFIT_FLOOR:
+            self._speed = self.slide = 0.0
         self.slide += self._speed * frames
 
     def note_look(self, change: float, fits_the_mark: bool) -> None:
