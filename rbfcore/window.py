@@ -41,7 +41,7 @@ def as_image(image: Any) -> Image:
     except (TypeError, ValueError, RuntimeError) as error:
         raise InputError(f"NumPy can't make an image of {type(image).__name__}: {error}") from error
     if array.dtype.kind not in "biuf":
-        raise InputError(f"a tracker needs a 2-D grey image, not {type(image).__name__}")
+        raise InputError(f"a tracker needs an image, not {type(image).__name__}")
     return array
 
 

@@ -24,6 +24,8 @@ def paper_verdicts(findings: Findings) -> list[str]:
         sentences.append(f"Another radius bears out {_claims(elsewhere)}.")
     if nowhere := [n for n, claim in failing if not claim.holds_at]:
         sentences.append(f"No radius that was tried bears out {_claims(nowhere)}.")
+    if tally["inconclusive"] > 1:
+        sentences.append("More seeds may settle those that are inconclusive.")
     return sentences
 
 

@@ -59,13 +59,12 @@ def _verdict(run: Run, name: str, found: Review) -> str:
     if found.hidden:
         sentence += f" It is marked as hidden in {found.hidden:,}."
     if found.median_uncertainty is None:
-        return sentence
+        advice = " The tracker states no uncertainty, so look at the track before you trust it."
+        return sentence + advice * bool(found.tracked)
     usual, worst = pixels(found.median_uncertainty), pixels(found.max_uncertainty)
     sentence += f" Its uncertainty is typically {usual} px, and at most {worst}."
-    if found.first_doubtful is not None:
-        doubtful, first = count(found.doubtful, "frame"), moment(run, found.first_doubtful)
-        return (
-            f"{sentence} It may be on the wrong thing in {doubtful}, first at {first}: look there."
-        )
+    if found.least_sure is not None:
+        doubtful, worst = count(found.doubtful, "frame"), moment(run, found.least_sure)
+        return f"{sentence} It is unsure in {doubtful}: look at {worst} before you trust it."
     is_good = not (found.lost or run.cut_short) and (found.max_uncertainty or 0) <= GOOD_UNCERTAINTY
     return f"{sentence} The track is good to about a pixel." if is_good else sentence

@@ -18,8 +18,8 @@ class Constants:
     roundness: float = fitted(0.45, 0.1, 1.2)  # how much a spot is preferred to a bar, as a power
     extent: float = fitted(1.75, 1.1, 2.2)  # deviation of a template's weights, in sizes
     own_hue: float = fitted(1.16, 0.8, 1.8)  # saturation, over its ground's, at which colour counts
-    least_radius: float = fitted(28.0, 12.0, 44.0)  # of an anchor, px
-    focus: float = fitted(0.155, 0.11, 0.2)  # share of that radius at which points weigh half
+    least_radius: float = fitted(24.0, 12.0, 44.0)  # of an anchor, px
+    focus: float = fitted(0.195, 0.11, 0.25)  # share of that radius at which points weigh half
 
     # Likeness
     contrast_share: float = fitted(0.53, 0.1, 1.0)  # 0 is a correlation; 1 minds contrast fully
@@ -39,7 +39,7 @@ class Constants:
     fit: float = fitted(0.73, 0.1, 2.5)  # for each factor of e by which the misfit is under no_fit
     no_fit: float = fitted(0.33, 0.12, 0.45)
     rise: float = fitted(0.82, 0.1, 3.0)  # for each factor of e that a spot is worse than usual
-    corner_rise: float = fitted(2.2, 0.8, 4.0)  # the same for a corner, which may slide to another
+    corner_rise: float = fitted(1.9, 0.8, 4.0)  # the same for a corner, which may slide to another
     return_rise: float = fitted(2.3, 0.5, 6.0)  # more, where its motion does not vouch for it
     lone: float = fitted(0.88, 0.5, 1.0)  # share of those that a spot on a plain ground is spared
     usual_rise: float = fitted(

@@ -15,6 +15,7 @@ FASTEST = 0.25  # sizes a frame
 class Doubt:
     def __init__(self, size: float, constants: Constants) -> None:
         self.variance = 0.0
+        self.left_behind = 0.0  # how far the figure may have gone while this stayed with the ground
         self.slide = 0.0  # how far it may have gone since a bad fit
         self._size, self._k = size, constants
         self._look = self._rivalry = self._speed = 0.0

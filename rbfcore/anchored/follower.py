@@ -22,6 +22,7 @@ from rbfcore.window import is_inside
 
 LONGEST_LOCK, RIGID_LOCK = 16, 64  # frames in which the pin goes on alone
 SHEDDING = 4  # frames of those between tries of an anchor that is nearer to a mark
+DISTRUST, FURTHEST = 2.5, 100.0  # growth a frame, and its limit in sizes
 QUIET_GAIN = 1.15  # the change of contrast in one frame that ends a lock
 CENTRE_RATE = 0.4
 CONFIRMED = 6.0  # times the variance of the mark's templates
@@ -75,18 +76,29 @@ class Follower:
         return seen.misfit if (seen := self.leader.sighting) else 1.0
 
     @property
+    def likeness(self) -> float:
+        return seen.likeness if (seen := self.leader.sighting) else 0.0
+
+    @property
     def residual(self) -> float:
-        """That misfit in the picture's own levels, squared."""
+        """The misfit in the picture's own levels, squared."""
         return self.misfit * self.network.marks[0].points.item(FACTS, CONTRAST) ** 2
 
     def unlock(self) -> None:
         self._lock = 0
 
+    def distrust(self, answer: Estimate | None, is_behind: bool) -> Estimate | None:
+        """If it may have stayed with the ground, the figure is further off with each frame."""
+        doubt = self._doubt
+        doubt.left_behind = (DISTRUST * doubt.left_behind or 2 * self.figure.size) * is_behind
+        doubt.left_behind = min(doubt.left_behind, FURTHEST * self.figure.size)
+        return answer and answer._replace(uncertainty=max(answer.uncertainty, doubt.left_behind))
+
     def go_on_from(self, other: "Follower") -> None:
         """Expect the tag where `other`, which is a frame ahead, has found it."""
         leader, found = self.leader, other.leader
         leader.place, leader.velocity = found.place - found.velocity, found.velocity
-        leader.count = 1
+        leader.count, leader.stray = 1, min(found.stray, self.figure.size)
 
     def follow(self, image: Image, frame: int) -> Estimate | None:
         """While nothing changes, the pin answers alone. Otherwise it is `hold`'s turn."""
@@ -217,5 +229,5 @@ class Follower:
 
     def _estimate(self, place: complex, doubt: float) -> Estimate:
         pin, x = self._pin, place.real / self.figure.aspect
-        uncertainty = math.sqrt(doubt + self._doubt.variance)
+        uncertainty = math.sqrt(doubt + self._doubt.variance + self._doubt.left_behind**2)
         return Estimate(x, place.imag, uncertainty, pin.angle * DEGREES, pin.scale)

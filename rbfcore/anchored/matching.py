@@ -80,6 +80,8 @@ class Matcher:
         anchor, k = match.anchor, self._constants
         if not (average := anchor.average):
             return
+        if anchor.votes == 1 and not anchor.drift:  # no ground has had time to pass yet
+            anchor.allowance = min(ALLOWANCE * match.misfit, k.no_fit)
         if anchor.points.item(FACTS, NOISE) < k.average_above:
             # Trouble that comes later is something passing, and is not to be taken in.
             anchor.average = average if anchor.votes < AVERAGED[1] * average.count else None

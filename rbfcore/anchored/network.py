@@ -26,7 +26,7 @@ class Anchor:
     posed: bool = True  # False for a taught mark, whose shape is unknown until it first fires
     votes: int = 0
     average: Average | None = None  # of its first frames, until there are enough
-    allowance: float = 0.0  # the misfit that passing ground gives it, once it is such an average
+    allowance: float = 0.0  # the misfit up to which noise and passing ground explain a match
     offset: complex = 0j  # of the tag from `position`, as corrected since
     template: np.ndarray = field(init=False)  # a mark's, by which it is searched for
 

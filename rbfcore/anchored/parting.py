@@ -6,9 +6,11 @@ from rbfcore.anchored.scale import bell, blurring
 from rbfcore.tracker import Image, Point
 from rbfcore.window import read_window
 
-UNEXPLAINED = 0.4  # share of the change at the mark which is left where the tag is thought to be
+# Shares of the change at the mark that are left at a place: over this, the figure is not there,
+# and under that it is.
+STAYED, UNEXPLAINED = 0.7, 0.4
 SILHOUETTE = 0.15  # of the squared change at the mark, over which a pixel is the figure's
-STILL = 0.3  # share of the surroundings, and of their contrast, that must have stayed
+STILL, CLUTTERED = 0.3, 0.15  # shares of the surroundings, and of their contrast, that must stay
 WIDEST = 3.0  # sizes from the mark
 
 
@@ -36,7 +38,7 @@ def is_left_behind(
     spread = Excerpt(marked, mark, int(2 * size) + 2).pixels.var(axis=(0, 1)).mean()
     if not change > least * spread:
         return False
-    return tag is None or _difference(marked, mark, now, tag, size) > UNEXPLAINED * change
+    return tag is None or _difference(marked, mark, now, tag, size) > STAYED * change
 
 
 def unexplained(marked: Image, now: Image, mark: Point, tag: Point, size: float) -> float:
@@ -68,7 +70,7 @@ def cut_figure(marked: Image, now: Image, mark: Point, size: float) -> Excerpt |
         return None
     level = np.tensordot(ground, then, 2) / ground.sum()
     contrast = ((then - level) ** 2).mean(axis=2)
-    if (contrast * ground).sum() < STILL * (contrast * around).sum():
+    if (contrast * ground).sum() < CLUTTERED * (contrast * around).sum():
         return None
     share /= 1 + (np.add.outer(places**2, places**2) / (WIDEST * size) ** 2) ** 4
     then[:] = level + share[..., None] * (then - level)

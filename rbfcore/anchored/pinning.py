@@ -9,7 +9,7 @@ from rbfcore.anchored.pose import UNCHANGED, Shape, area, compose, invert
 from rbfcore.tracker import Image
 
 # An anchor's radius in pose: beyond these, the view is new however well it fits.
-GROWN = 1.32
+GROWN = 1.25
 STRAINED = 0.13
 SPIN_COAST = 40  # frames
 SPIN_RATE = 0.15

@@ -22,6 +22,7 @@ from rbfcore.tracker import Image
 from rbfcore.window import is_inside
 
 PINNED = 4  # sightings that get an anchor posed on them, at most
+THROWN = 6  # sizes; the usual step of a figure that has just left its ground
 WORST_FIT = 0.5
 ANGLES, ANGLE_STRIDE, ANGLES_AT_ONCE = 18, 7, 6
 SWERVE = cmath.rect(1, 0.45)  # the turn that is tried each way when the figure is missed
@@ -52,6 +53,8 @@ class Search:
         self._backdrop = Backdrop(mark, figure.size, constants.ground_slack)
         self._rivals = Rivals(figure, templates.is_spot)
         self._vacated = None if mark.hides else mark.place
+        if not mark.hides:  # with no ground in its template, a poor likeness has no excuse
+            beam.hypotheses[0].distance, beam.hypotheses[0].stray = SLACK, THROWN * figure.size
         self._near = figure.size + figure.grain  # two places within this are one
         self._sweep = 0
 

@@ -24,7 +24,10 @@ class Templates:
     def __init__(self, figure: Figure, marked: np.ndarray, constants: Constants) -> None:
         self._figure, self._k, self._marked = figure, constants, marked
         self.stack = np.array([marked, marked, constants.round_share * _round_part(marked)])
-        self.is_spot = compare(marked, self.stack[2], figure.weights)[0] > SPOT
+        roundness = compare(marked, self.stack[2], figure.weights)[0]
+        self.is_spot = roundness > SPOT
+        # What an outline's look turns into is mostly another part of the target.
+        self._roundness = min(max(roundness / SPOT, 0), 1)
         self._angle, self._light = 0.0, 1.0
 
     def turned(self, template: np.ndarray, turn: complex) -> np.ndarray:
@@ -47,7 +50,7 @@ class Templates:
             _, light = compare(seen, stack[0], self._figure.core)
             stack *= light
             self._light *= light
-        rate = 1 - (1 - k.template_rate) ** frames
+        rate = 1 - (1 - k.template_rate * self._roundness) ** frames
         stack[0] += rate * (seen + k.mark_share * (stack[1] - seen) - stack[0])
 
 

@@ -21,6 +21,8 @@ from rbfcore.window import as_image, check_mark, featureless
 PARTED = 4.0  # sizes from the mark at which the figure has left it
 PARTING_TRIES, OVERLAY_TRIES = 12, 3  # each of the latter takes whole frames
 SETTLED = 3  # sightings
+STILL = 0.2  # sizes a frame
+SAME = 0.95  # likeness
 CUT_LIKENESS = 0.5  # that a figure which is cut out must be found with
 
 
@@ -112,8 +114,11 @@ class AnchoredTracker(NetworkTracker):
             return None  # it is hidden; a follower that stays with the ground is not lost
         tag = answer[:2] if answer and follower.misfit < self.constants.lock_below else None
         # A close fit that moves, or a very close one, has not stayed with any ground.
-        has_left = tag is not None and math.dist(tag, point) > 0.5
-        is_close = follower.misfit < (self.constants.rigid_below if has_left else MISFIT_FLOOR / 2)
+        away = math.dist(tag, point) if tag else 0.0
+        is_close = follower.misfit < (
+            self.constants.rigid_below if away > 0.5 else MISFIT_FLOOR / 2
+        )
+        is_close |= away > size / 3 and follower.likeness > SAME
         is_behind = self._is_cut or (
             not is_close and is_left_behind(marked, image, point, tag, size, least)
         )
@@ -121,6 +126,8 @@ class AnchoredTracker(NetworkTracker):
         self._tries -= is_behind
         if self._has_parted(follower) and (self._is_cut or not is_behind):
             self._tries = 0
+        if not is_behind:
+            follower.distrust(answer, is_behind=False)
         if not has_moved:
             return answer
         with suppress(NoFigure):
@@ -130,7 +137,7 @@ class AnchoredTracker(NetworkTracker):
                 follower.unlock()
                 if found := self._with_cut_figure(follower, marked, image, picture):
                     return found
-                return answer and answer._replace(uncertainty=math.hypot(answer.uncertainty, size))
+                return follower.distrust(answer, is_behind=not self._has_parted(follower))
         return answer
 
     def _has_parted(self, follower: Follower) -> bool:
@@ -169,6 +176,9 @@ class AnchoredTracker(NetworkTracker):
         share = UNEXPLAINED if old.misfit < self.constants.lock_below / 2 else 1.0
         left = unexplained(marked, image, self._point, found[:2], new.figure.size)
         if left > share and not self._is_cut:
+            return None
+        # What is found again and again in one place near the mark is the ground that it uncovered.
+        if self._is_cut and abs(old.leader.velocity) < STILL * new.figure.size:
             return None
         self._follower, self._is_cut = new, True
         if self._has_parted(new):

@@ -88,7 +88,7 @@ def _run(arguments: list[str]) -> int:
     try:
         return app(arguments or ["--help"], "rbftrack", standalone_mode=False) or 0
     except typer.TyperException as error:
-        return _refuse(error.format_message())
+        return _refuse(error.format_message().replace(": Value error, ", ": "))
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except ValueError as error:

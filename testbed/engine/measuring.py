@@ -104,6 +104,8 @@ def _parse(text: str) -> Ruler | Length | Path:
         x1, y1, x2, y2 = (float(each.strip("()[] ")) for each in ends.split(","))
     except ValueError:
         raise InputError(f"{_FORMS}, or a Tracker project or a stack, not '{text}'") from None
+    if not size:
+        raise InputError(f"the ruler has no length: add one, as in {text.rstrip('=')}=0.5m")
     if (length := Length.typed(size)) is None:
         raise InputError(f"a ruler's length is above 0, such as =0.5m or =20cm, not '={size}'")
     return Ruler((x1, y1), (x2, y2), length)

@@ -23,7 +23,7 @@ class Review:
     median_uncertainty: float | None  # pixels; None for a tracker that states none
     max_uncertainty: float | None
     doubtful: int  # frames whose uncertainty is too great for the position to count as sure
-    first_doubtful: int | None
+    least_sure: int | None  # the worst of those
     frames_to_mark: list[int]  # the most helpful first
 
 
@@ -31,7 +31,8 @@ def review(track: Track, frames: np.ndarray) -> Review:
     lost = frames[track.status == Status.LOST]
     tracked = track.status == Status.TRACKED
     stated = track.uncertainty[tracked & ~np.isnan(track.uncertainty)]
-    doubtful = frames[tracked & (track.uncertainty > TOLERANCE)]
+    doubtful = np.flatnonzero(tracked & (track.uncertainty > TOLERANCE))
+    worst = max(doubtful, key=track.uncertainty.item, default=None)
     return Review(
         marked=int((track.status == Status.MARKED).sum()),
         tracked=int(tracked.sum()),
@@ -41,7 +42,7 @@ def review(track: Track, frames: np.ndarray) -> Review:
         median_uncertainty=float(np.median(stated)) if len(stated) else None,
         max_uncertainty=float(stated.max()) if len(stated) else None,
         doubtful=len(doubtful),
-        first_doubtful=int(doubtful[0]) if len(doubtful) else None,
+        least_sure=None if worst is None else int(frames[worst]),
         frames_to_mark=frames_to_mark(track, frames),
     )
 

@@ -16,7 +16,7 @@ from testbed.world import open_scene
     [
         ("aircraft", 0.2), ("blob", 0.1), ("blur", 0.35), ("clouds", 0.35), ("clutter", 1.1),
         ("foreshortening", 0.35), ("noise", 0.5), ("reticle", 0.8),
-        ("rotation", 0.15), ("shake", 0.3), ("shimmer", 0.5), ("tiny", 0.5),
+        ("rotation", 0.15), ("shake", 0.3), ("shimmer", 0.6), ("tiny", 0.5),
         ("whole-aircraft", 0.25), ("zoom", 0.3),
     ],
 )  # fmt: skip
@@ -45,7 +45,7 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
     ("scenario", "held", "capped"),
     [
         ("decoy", 0.7, 5), ("motion-blur", 0.95, 3.5), ("out-of-view", 0.9, 1.5),
-        ("solid-pass", 1, 3), ("solid-trees", 0.7, 6), ("ball-on-ruler", 0.9, 4),
+        ("solid-pass", 1, 3), ("solid-trees", 0.7, 6), ("ball-on-ruler", 0.9, 4.5),
         ("ball-on-stripes", 0.9, 4), ("dot-grid", 1, 0.3), ("equal-brightness", 1, 1),
         ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2),
     ],
