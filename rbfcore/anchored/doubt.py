@@ -7,7 +7,6 @@ from rbfcore.anchored.hypotheses import Hypothesis, Sighting
 from rbfcore.anchored.matching import MISFIT_FLOOR
 
 UNLIKELY = 6.0  # log odds behind the leader at which a hypothesis casts no doubt
-RECOGNISED = 0.15  # 1 less the correlation with the mark's templates
 SETTLED = 4  # sightings, before which the usual misfit is a guess
 FASTEST = 0.25  # sizes a frame
 
@@ -38,10 +37,10 @@ class Doubt:
             self._speed = self.slide = 0.0
         self.slide += self._speed * frames
 
-    def note_look(self, change: float, fits_the_mark: bool) -> None:
+    def note_look(self, change: float, is_recognised: bool) -> None:
         """However well it is followed, the less like the mark it is, the further off it may be."""
         self._look = self._k.change_doubt * (self._size * change) ** 2
-        if change < RECOGNISED or fits_the_mark:
+        if is_recognised:
             self._rivalry = 0.0
 
     def note_others(self, others: list[Hypothesis], place: complex) -> None:

@@ -23,6 +23,7 @@ from rbfcore.window import is_inside
 LONGEST_LOCK, RIGID_LOCK = 16, 64  # frames in which the pin goes on alone
 SHEDDING = 4  # frames of those between tries of an anchor that is nearer to a mark
 DISTRUST, FURTHEST = 2.5, 100.0  # growth a frame, and its limit in sizes
+RECOGNISED = 0.15  # 1 less a spot's correlation with the mark's templates
 QUIET_GAIN = 1.15  # the change of contrast in one frame that ends a lock
 CENTRE_RATE = 0.4
 CONFIRMED = 6.0  # times the variance of the mark's templates
@@ -219,7 +220,11 @@ class Follower:
         look = survey.template(survey.whole, seen.place)
         templates.face(pin.angle)
         change = 1 - max(compare(look, marked, figure.weights)[0] for marked in templates.stack[1:])
-        self._doubt.note_look(change, seen.misfit < k.lock_below and not pin.last.anchor.drift)
+        if templates.is_spot:
+            fits_the_mark = seen.misfit < k.lock_below and not pin.last.anchor.drift
+            self._doubt.note_look(change, change < RECOGNISED or fits_the_mark)
+        else:  # many a corner is like the mark's template
+            self._doubt.note_look(change, seen.misfit < k.rigid_below and not pin.last.anchor.drift)
         look = look if seen.vouched else survey.template(survey.parted, seen.place)
         if seen.other_look is not None:
             templates.stack[0], seen.other_look = seen.other_look, None

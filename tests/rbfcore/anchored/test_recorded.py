@@ -61,6 +61,11 @@ def test_another_aircraft_after_a_cut_is_not_taken_for_the_first(followed, first
     assert (track.status[CUT:] == Status.LOST).all()
 
 
+def test_a_cut_right_after_the_mark_leaves_it_lost_or_unsure(followed):
+    track = followed("airliner_scene_cut", 1, CUT - 1)[0]
+    assert np.mean(track.uncertainty[CUT:] <= 4) < 0.05
+
+
 @pytest.mark.parametrize(("clip", "most"), [("quadcopter", 1.25), ("diabolo_centre", 1.8)])
 def test_hard_clips_with_a_mark_every_25_frames(followed, clip, most):
     assert capped_error(followed(clip, every=25)[1]) < most
