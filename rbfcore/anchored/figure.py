@@ -16,9 +16,9 @@ SURROUND = 2.45  # deviation of the weights that give the ground's level, in siz
 GROUND_REACH = 30  # cells around the mark from which the ground's colours are judged
 LEAST_CLUTTER = 0.15  # of the figure's contrast, in any channel
 FAINT_HUE = 0.15  # of the contrast in brightness, under which colour is not worth its time
-PURE_HUE = (
-    1.25  # times `own_hue`: the contrast in colour, over that in brightness, that pins it alone
-)
+# Times `own_hue`: the contrast in colour, over that in brightness, at which colour alone pins it,
+# if the colour is its own and if it is the ground's.
+PURE_HUE, ONLY_HUE = 1.25, 3.0
 
 _RED, _, _BLUE = np.eye(3, dtype=np.float32)
 _GREY = np.ones((1, 1), np.float32)
@@ -62,10 +62,11 @@ def figure_at(
         planes = _contrast(view, surround)
         own = planes * near @ planes.T
         (_, hue), directions = np.linalg.eigh(own[1:, 1:])
-        is_pure = hue > (PURE_HUE * k.own_hue) ** 2 * own[0, 0]
         # A grey figure has no colour of its own: it only lacks that of whatever is behind it.
         saturation = np.nan_to_num(np.hypot(*view.cells[1:])).ravel()
         is_own = saturation @ near > k.own_hue * (saturation @ around)
+        # A colour that is not its own must be nearly all that there is to see.
+        is_pure = hue > (k.own_hue * (PURE_HUE if is_own else ONLY_HUE)) ** 2 * own[0, 0]
         if is_pure or (is_own and hue > FAINT_HUE**2 * own[0, 0]):
             if ground is not None:
                 reach = GROUND_REACH * grain * SQUARE

@@ -147,6 +147,13 @@ def _from_the_shell() -> Sheet:
         "convert minute.csv",
         "score track.csv --point p0 --reference minute.csv",
         "paper aircraft",
+        "run",
+        "run --html run.html --force",
+        "track clip.mp4 --at 293.7,222.6 --ruler 0,0,100,0=1m --out clip.csv --force",
+        "track clip.mp4 --at 293.7,222.6 --layout deeplabcut --out clip.csv --force",
+        "track clip.mp4 --at 293.7,222.6 --html clip.html --out clip.csv --force",
+        "report rows.csv --html rows.html --force",
+        "hunt --tracker anchored --range camera.noise=0,4 --runs 40 --fresh",
     ]
     kernel = "import numpy as n, rbfcore as r; r.RbfTracker().start(n.eye(64) * 99, (32, 32))"
     works = {"Python, loading one Numba kernel": _python("-c", kernel)}

@@ -109,3 +109,10 @@ def test_a_straight_edge_is_refused(shared):
     folder = shared / "faults/tracking/straight_edge"
     with pytest.raises(InputError, match="a straight edge"):
         track_video(folder / "clip.mp4", tuple(read_reference(folder / "reference.csv").xy[0]))
+
+
+def test_a_figure_that_needs_colour_gets_it_on_the_way_back_too(shared):
+    folder = shared / "faults/tracking/equal_brightness"
+    reference = read_reference(folder / "reference.csv")
+    found = track_video(folder / "clip.mp4", marks=reference.between(10, 21, 10).marks())
+    assert np.abs(found.tracks["tag"].xy - reference.at(found.frames)[0]).max() < 1

@@ -57,6 +57,10 @@ def test_the_worst_scenes(scenario, held, capped):
     assert found.holding.confidently_wrong < 0.1
 
 
+def test_it_does_not_drift_on_the_default_scene():
+    assert_tracks("anchored", "flyby", seeds=1, mean_error=0.9, no_drift_before=300)
+
+
 def test_compression_costs_little():
     scenario = load("aircraft").with_trackers("anchored")
     assert benchmark(scenario, 0, Protocol(h264=True))["anchored"].score.capped < 0.3
