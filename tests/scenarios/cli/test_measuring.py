@@ -229,7 +229,7 @@ def test_a_calibration_that_would_mislead_is_not_used(track, clip, changes, caus
     ("options", "cause"),
     [
         ("--ruler 1,2,3=1m", "X1,Y1,X2,Y2=LENGTH"),
-        ("--ruler 1,2,30,40", "length is above 0"),
+        ("--ruler 1,2,30,40", "has no length"),
         ("--ruler 1,2,30,40=0m", "length is above 0"),
         ("--ruler 1,2,30,40=0,5m", "=0.5m"),
         ("--ruler 1,2,1,2=1m", "under a pixel apart"),

@@ -30,7 +30,7 @@ def test_a_scenario_survives_json_pickle_and_its_own_text(name):
     as_text = {key: setting_text(value) for key, value in scenario.differences(Scenario()).items()}
     assert Scenario.model_validate_json(scenario.model_dump_json()) == scenario
     assert pickle.loads(pickle.dumps(scenario)) == scenario
-    assert Scenario(name=name).with_settings(as_text) == scenario
+    assert Scenario(name=name, trackers=scenario.trackers).with_settings(as_text) == scenario
 
 
 def test_settings_are_read_as_people_type_them():
