@@ -20,12 +20,12 @@ from rbfcore.anchored.constants import FITTED, Constants
 from scenarios.bench.corpora import Entry, Selection
 from testbed.engine.passes import Assignment, follow
 from testbed.engine.sequence import open_scenario
+from testbed.experiments.benchmark import Whole
 from testbed.measures.error import ERROR_CAP, errors
 from testbed.measures.holding import Holding, holding
 from testbed.model.reference import Reference
 from testbed.model.scenario import Scenario
 from testbed.model.source import Frame
-from testbed.world.camera import Derived
 
 NAME = "anchored"
 PROBE, STEP = 0.12, 0.015  # of a constant's range, on a logarithmic scale
@@ -73,7 +73,7 @@ class Result:
         return 100 * faults + precision + 40 * self.miscalibration
 
 
-class Sample(Derived):
+class Sample(Whole):
     """A clip or a scene, decoded or drawn once."""
 
     def __init__(self, entry: Entry) -> None:
@@ -83,9 +83,6 @@ class Sample(Derived):
         self.reference: Reference = sequence.reference
         frames = sequence.frames()
         self.held = list(frames if entry.scenario.recording else map(self._frame, frames))
-
-    def _picture(self, image, number, field, time):  # type: ignore[no-untyped-def]
-        return image[:, :]
 
     def frames(self, start: int = 0, stop: int | None = None, step: int = 1) -> Iterator[Frame]:
         return iter(self.held)
@@ -99,10 +96,8 @@ class Sample(Derived):
         run = follow(
             _SCENARIO, 0, self, self.numbers, tracker, reference=reference, keep_going=True
         )
-        found, shares = (
-            errors(run, NAME),
-            holding(run, NAME, reference.sizes_at(run.frames), self.loose),
-        )
+        found = errors(run, NAME)
+        shares = holding(run, NAME, reference.sizes_at(run.frames), self.loose)
         if run.tracks[NAME].failure:
             return Result(Holding(0, 1, 0, 0), None if is_boxed else ERROR_CAP, 0)
         error = found.error[found.scored]

@@ -42,29 +42,21 @@ class Constants:
     corner_rise: float = fitted(1.9, 0.8, 4.0)  # the same for a corner, which may slide to another
     return_rise: float = fitted(2.3, 0.5, 6.0)  # more, where its motion does not vouch for it
     lone: float = fitted(0.88, 0.5, 1.0)  # share of those that a spot on a plain ground is spared
-    usual_rise: float = fitted(
-        0.028, 0.01, 0.15
-    )  # rate at which a worse look becomes the usual one
+    usual_rise: float = fitted(0.028, 0.01, 0.15)  # rate at which a worse look becomes usual
     turn_cost: float = fitted(1.7, 0.5, 2.5)  # for each radian by which a corner has turned unseen
     rival_cost: float = fitted(12.0, 3.0, 20.0)
 
     # Motion
     least_spread: float = fitted(0.51, 0.2, 1.2)  # of a prediction, in sizes
     tail: float = fitted(1.6, 1.0, 3.5)  # the power by which wide misses grow rare
-    jump: float = fitted(
-        0.863, 0.7, 0.9
-    )  # cost of being anywhere, over the worth of a perfect sighting
-    interest: float = fitted(
-        0.38, 0.15, 0.9
-    )  # share of that cost, paid again each frame until it leads
+    jump: float = fitted(0.863, 0.7, 0.9)  # cost of being anywhere, in perfect sightings
+    interest: float = fitted(0.38, 0.15, 0.9)  # share of a miss's cost, due again until it leads
     loss_doubt: float = fitted(0.84, 0.1, 1.0)  # trust in its motion lost with each unseen frame
 
     # Learning
     sure: float = fitted(2.7, 1.0, 5.0)  # lead over any other hypothesis at which it learns
     lock_below: float = fitted(0.22, 0.08, 0.3)  # misfit under which the pin goes on alone
-    average_above: float = fitted(
-        0.04, 0.01, 0.2
-    )  # noise at which frames are averaged into an anchor
+    average_above: float = fitted(0.04, 0.01, 0.2)  # noise at which an anchor averages frames
     fresh_share: float = fitted(0.52, 0.25, 0.8)  # of the misfit, which a new anchor must get under
     adrift: float = fitted(2.0, 0.4, 3.0)  # sizes of drift past which an anchor is not believed
     centre_doubt: float = fitted(0.5, 0.1, 4.0)  # variance of the mark's template, in sizes squared

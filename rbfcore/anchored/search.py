@@ -15,7 +15,7 @@ from rbfcore.anchored.likeness import compare
 from rbfcore.anchored.matching import Match
 from rbfcore.anchored.network import Anchor
 from rbfcore.anchored.pinning import Pin
-from rbfcore.anchored.pose import Shape, compose
+from rbfcore.anchored.pose import UNCHANGED, Shape, compose
 from rbfcore.anchored.survey import Peak, Survey
 from rbfcore.anchored.templates import Templates
 from rbfcore.tracker import Image
@@ -128,7 +128,7 @@ class Search:
         if not leader.unseen:
             return
         for mark in marks[1:]:
-            yield Guess(mark.template, mark, (1 + 0j, 0j))
+            yield Guess(mark.template, mark, UNCHANGED)
         # The last frames before a loss may have misled it, so other angles start from the mark.
         is_rigid = leader.misfit < self._k.lock_below
         count = ANGLE_BUDGET // (survey.area * len(self._figure.mix))
@@ -160,15 +160,11 @@ class Search:
         if followed and (vouched := self._vouched(survey, peaks, image, followed, expected)):
             sightings.append(vouched)
             peaks = [peak for peak in peaks if abs(peak.place - vouched.place) > near]
-        hopeful = [
-            (
-                max(beam.odds(each, seen, gap, each.misfit)[0] for each in beam.hypotheses),
-                seen,
-                peak,
-            )
-            for peak in peaks
-            for seen in [Sighting(peak.place, peak.likeness, peak.place, peak.clutter)]
-        ]
+        hopeful = []
+        for peak in peaks:
+            seen = Sighting(peak.place, peak.likeness, peak.place, peak.clutter)
+            hope = max(beam.odds(each, seen, gap, each.misfit)[0] for each in beam.hypotheses)
+            hopeful.append((hope, seen, peak))
         hopeful.sort(key=lambda each: -each[0])
         best = [beam.odds(leader, seen, gap, seen.misfit)[0] for seen in sightings]
         bar = max([0, *best, *(hope for hope, _, _ in hopeful)]) - 0.6 * BEAM
@@ -191,13 +187,14 @@ class Search:
     ) -> Sighting | None:
         """A rigid figure that is followed well needs no ground taken off, and may fade."""
         k, pin, near, recent = self._k, self._pin, self._near, self._templates.stack[:1]
-        if match.misfit > k.vouch_below and self._beam.hypotheses[0].misfit < k.rigid_below:
+        leader = self._beam.hypotheses[0]
+        if match.misfit > k.vouch_below and leader.misfit < k.rigid_below:
             # It was not where it was expected, and may stand where a twin stood before.
             found = survey.search(survey.whole, recent, 1 - k.margin, expected, near)
             nearest = min(
                 (p.place for p in found), key=lambda p: abs(p - expected), default=math.inf
             )
-            if abs(nearest - expected) < 2 * near + self._beam.hypotheses[0].stray:
+            if abs(nearest - expected) < 2 * near + leader.stray:
                 match = pin.matcher.fit(image, match.anchor, nearest, pin.shape)
         is_poor = match.misfit > max(k.vouch_below, match.anchor.allowance)
         if is_poor or not pin.is_anchored or not survey.covers(place := match.position):
@@ -207,7 +204,7 @@ class Search:
         change = match.gain / pin.last.gain if match.misfit < k.rigid_below else light
         likeness = correlation * 2 / (change + 1 / change)
         if match.misfit < match.anchor.allowance:  # passing ground spoils the likeness far more
-            likeness = max(likeness, 1 - self._beam.hypotheses[0].distance - SLACK)
+            likeness = max(likeness, 1 - leader.distance - SLACK)
         if any(p.likeness > likeness + 2 * SLACK for p in peaks if abs(p.place - place) < 2 * near):
             return None
         peak = next((peak.place for peak in peaks if abs(peak.place - place) < near), place)

@@ -172,14 +172,15 @@ class AnchoredTracker(NetworkTracker):
         found, seen = _catch_up(new, old, image), new.leader.sighting
         if not (found and seen and seen.likeness > CUT_LIKENESS and not seen.rival):
             return None
-        # The better the old follower fits, the surer this must be.
-        share = UNEXPLAINED if old.misfit < self.constants.lock_below / 2 else 1.0
-        left = unexplained(marked, image, self._point, found[:2], new.figure.size)
-        if left > share and not self._is_cut:
-            return None
-        # What is found again and again in one place near the mark is the ground that it uncovered.
-        if self._is_cut and abs(old.leader.velocity) < STILL * new.figure.size:
-            return None
+        if self._is_cut:
+            # What is found again and again in one place is the ground that it uncovered.
+            if abs(old.leader.velocity) < STILL * new.figure.size:
+                return None
+        else:
+            # The better the old follower fits, the surer this must be.
+            share = UNEXPLAINED if old.misfit < self.constants.lock_below / 2 else 1.0
+            if unexplained(marked, image, self._point, found[:2], new.figure.size) > share:
+                return None
         self._follower, self._is_cut = new, True
         if self._has_parted(new):
             self._tries = 0

@@ -81,10 +81,10 @@ def opened(scenario: Scenario, seed: int, protocol: Protocol) -> Iterator[Annota
             video, reference = Path(folder, "clip.mp4"), Path(folder, "reference.csv")
             export_scene(scenario, seed, video, reference, H264_CRF)
             source = open_footage(video)
-        yield replace(sequence, source=_Whole(source))
+        yield replace(sequence, source=Whole(source))
 
 
-class _Whole(Derived):
+class Whole(Derived):
     """A source whose frames are drawn whole, so that no tracker is charged for drawing."""
 
     def _picture(self, image: Image, number: int, field: int, time: float) -> Image:
