@@ -84,7 +84,11 @@ def subtitle(run: Run) -> str:
 
 
 def verdict(run: Run, name: str, score: Score) -> str:
-    """The answer for one tracker, in a sentence."""
+    """The answer for one tracker, and the last event before its onset."""
+    return _outcome(run, name, score) + _last_event(run, name, score)
+
+
+def _outcome(run: Run, name: str, score: Score) -> str:
     against_oracle = not judged_by_drift(run, name)
     onset = score.onset if against_oracle else score.drift_onset
     point = run.scenario.recording and run.scenario.recording.point
@@ -93,12 +97,12 @@ def verdict(run: Run, name: str, score: Score) -> str:
     led = against_oracle and not (held and oracle_failure(run) is not None)
     leader = "the oracle" if led else point or "the tag"
     if onset.frame is not None and onset.frame == score.left_view:
-        return f"{name} lets the tag leave the picture at {_onset_moment(run, onset.frame)}."
+        return f"{name} lets the tag leave the picture at {moment(run, onset.frame)}."
     if onset.frame is not None:
         later = _afterwards(run, name, onset.frame)
         if 2 * (score.processed_mean or math.inf) < (score.mean or 0):
             later = "mostly lags behind it"
-        sentence = f"{name} follows {leader} until {_onset_moment(run, onset.frame)}, and {later}."
+        sentence = f"{name} follows {leader} until {moment(run, onset.frame)}, and {later}."
         gone = score.left_view
         return sentence + (f" The tag leaves its picture at {moment(run, gone)}." if gone else "")
     average = "has no position" if score.mean is None else f"is {pixels(score.mean)} px off"
@@ -107,16 +111,18 @@ def verdict(run: Run, name: str, score: Score) -> str:
         few = "marks" if run.scenario.recording else "frames"
         return f"There are too few {few} to tell whether {name} follows {leader}{figure}."
     if score.drift_onset.frame is not None:
-        left = _onset_moment(run, score.drift_onset.frame)
+        left = moment(run, score.drift_onset.frame)
         return f"{name} keeps up with {leader}, but strays from the tag at {left}."
     gaps = f", but is lost in {count(score.lost, 'frame')}," if score.lost else ","
     return f"{name} follows {leader} to the end{gaps} and {average} on average."
 
 
 def verdicts(run: Run, scores: dict[str, Score]) -> list[str]:
-    """A sentence for each tracker, and one for the oracle if it failed."""
+    """A verdict for each tracker, then the caveats on events and on the oracle."""
     names = without_oracle(scores)
     sentences = [verdict(run, name, scores[name]) for name in names]
+    if any(_last_event(run, name, scores[name]) for name in names):
+        sentences.append("An earlier event need not be the cause: `rbftrack explain` tests that.")
     if ORACLE not in scores or names == [ORACLE]:
         return sentences
     lost = f" and is lost in {count(scores[ORACLE].lost, 'frame')}" * bool(scores[ORACLE].lost)
@@ -130,14 +136,16 @@ def verdicts(run: Run, scores: dict[str, Score]) -> list[str]:
     return sentences
 
 
-def _onset_moment(run: Run, frame: int) -> str:
-    """With the event before it, which need not be its cause."""
-    if (index := event_before(run, frame)) is None:
-        return moment(run, frame)
+def _last_event(run: Run, name: str, score: Score) -> str:
+    """A sentence apart, since within the verdict the event would read as the cause."""
+    by_drift = judged_by_drift(run, name) or (score.onset.known and score.onset.frame is None)
+    frame = (score.drift_onset if by_drift else score.onset).frame
+    if frame is None or (index := event_before(run, frame)) is None:
+        return ""
     event = run.events[index]
     since = run.times[np.searchsorted(run.frames, frame)] - event.time
-    when = f"{seconds(since)} after" if since > DRIFT else "right at"
-    return f"{moment(run, frame)}, {when} the {printable(event_noun(event))}"
+    when = f"{seconds(since)} earlier" if since > DRIFT else "in that frame"
+    return f" The last event by frame {frame} began {when}: the {printable(event_noun(event))}."
 
 
 def _afterwards(run: Run, name: str, onset: int) -> str:

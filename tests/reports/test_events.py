@@ -22,11 +22,14 @@ def run():
 
 def test_the_verdict_and_the_json_name_the_last_event_before_the_onset(run):
     found = run_summary(run)
-    assert "until frame 45 (4.5 s), 0.55 s after the cloud, and" in found["verdicts"][0]
+    verdict, caveat = found["verdicts"]
+    assert "until frame 45 (4.5 s), and" in verdict
+    assert verdict.endswith(". The last event by frame 45 began 0.55 s earlier: the cloud.")
+    assert "need not be the cause: `rbftrack explain`" in caveat
     assert [event["frame"] for event in found["events"]] == [10, 40, 60]
     assert [each["onset_event"] for each in found["trackers"].values()] == [1, None]
     run.events = run.events[2:]
-    assert "until frame 45 (4.5 s), and" in run_summary(run)["verdicts"][0]
+    assert run_summary(run)["verdicts"] == [verdict.partition(" The last event")[0]]
 
 
 def test_events_stand_under_their_frames_on_the_plots(run):

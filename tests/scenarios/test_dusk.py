@@ -70,7 +70,7 @@ def test_list_shows_the_scripts_and_the_effects_settings(command):
 def test_explain_ties_the_onset_to_the_event_and_finds_the_cause(command):
     found = json.loads(command("explain dusk.py --set script.noise=255 --json").out)
     adaptive = found["trackers"]["Adaptive"]
-    assert "s after the change of camera.noise and target.turn_rate" in found["verdicts"][0]
+    assert "s earlier: the change of camera.noise and target.turn_rate" in found["verdicts"][0]
     assert (adaptive["drift_onset"] > 30, adaptive["drift_onset_event"]) == (True, 0)
     event = "the script's change of camera.noise and target.turn_rate at 3 s"
     onsets = {each["cause"]: each["onset"] for each in adaptive["causes"]}
