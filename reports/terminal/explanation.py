@@ -15,6 +15,10 @@ from testbed.measures.lineage import Birth, Lineage
 _MOST_NEURONS = 24  # rows; --json has them all
 _MOST_IN_LINE = 8
 _MOST_PAIRS = 3
+_EFFECT = (
+    "Effect is the mean of two shares: of the diverged frames won back, and of the error removed. "
+    "+100% is a full cure, 0% no change, and below 0% the replay is worse."
+)
 
 
 def explanation_report(explanation: Explanation) -> RenderableType:
@@ -59,6 +63,7 @@ def _causes(diagnosis: Diagnosis) -> Iterator[RenderableType]:
     ]
     yield ""
     yield FittedTable(["replayed without", onset, "capped error, px", "effect"], rows)
+    yield plain(_EFFECT, "dim")
 
 
 def _changes(changes: list[Change]) -> Iterator[RenderableType]:

@@ -1,4 +1,4 @@
-"""What can be taken out of a run: settings that are not calm, users' effects, and events."""
+"""What can be taken out of a run: settings, users' effects, and events."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -7,6 +7,8 @@ from testbed.effects.declarations import Calm
 from testbed.model.event_words import event_name, event_noun
 from testbed.model.scenario import Scenario
 from testbed.model.timeline import Event, Timeline
+from testbed.parts.part import Part
+from testbed.parts.text import setting_text
 
 _MOST_EVENTS = 8  # that get a replay each
 
@@ -23,6 +25,15 @@ class Cause:
 def causes_of(scenario: Scenario, timeline: Timeline) -> list[Cause]:
     effects = (Cause(each.name, effect=each.name) for each in scenario.effects)
     return [*_settings(scenario, timeline), *effects, *_events(timeline.events)]
+
+
+def own_causes(tracker: Part) -> Iterator[Cause]:
+    """A tracker's settings that are not at their defaults."""
+    for name, default in tracker.defaults().items():
+        if (value := tracker.arguments.get(name, default)) != default:
+            key = f"{tracker.prefix}.{name}"
+            text = f"{key}={setting_text(value)} (default {setting_text(default)})"
+            yield Cause(text, {key: default})
 
 
 def without(

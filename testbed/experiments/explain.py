@@ -8,7 +8,7 @@ from itertools import combinations
 from rbfcore.errors import InputError
 from testbed.engine.sequence import open_scenario
 from testbed.engine.simulation import run_trackers
-from testbed.experiments.causes import Cause, causes_of, without
+from testbed.experiments.causes import Cause, causes_of, own_causes, without
 from testbed.experiments.true_births import replay_with_true_births
 from testbed.measures.changes import Change, changes_around
 from testbed.measures.error import Score, score, scores
@@ -112,7 +112,8 @@ def explain(
 
     singles = {cause: replay(diverged, [cause]) for cause in causes} if diverged else {}
     for name in diverged:
-        own = {cause: found[name] for cause, found in singles.items() if name in found}
+        tried = singles | {c: replay([name], [c]) for c in own_causes(scenario.roster()[name])}
+        own = {cause: found[name] for cause, found in tried.items() if name in found}
         pairs = _pairs(own, partial(replay, [name]))
         diagnoses[name] = replace(diagnoses[name], causes=_ranked(own), pairs=pairs)
     # A steered run has no one truth to be guided by, as that follows from its answers.

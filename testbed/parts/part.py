@@ -181,9 +181,13 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         if isinstance(code, type) and not hasattr(code, self.method.partition("(")[0]):
             raise InputError(f"{self.name} is no {self.kind}: it needs {self.method}")
 
+    def defaults(self) -> dict[str, Any]:
+        """Loads it, and gives its code's own value for each setting that has one."""
+        return self._defaults(self.load())
+
     def resolved(self) -> Self:
         """Loads it, and gives every setting that has no value yet its default."""
-        return self.model_copy(update={"arguments": self._defaults(self.load()) | self.arguments})
+        return self.model_copy(update={"arguments": self.defaults() | self.arguments})
 
     def meaning(self, name: str) -> str:
         """Loads it."""

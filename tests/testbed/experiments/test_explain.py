@@ -36,6 +36,8 @@ def test_the_labelled_replay_stands_apart_from_the_ranking():
         "speed",
         "heading",
         "panning",
+        "rbf.radius=1.2 (default 3)",
+        "rbf.counterexamples=2 (default 0)",
     }
     assert found["rbf"].true_births.onset.frame is None
     assert found["anchored"].causes == []
@@ -60,6 +62,7 @@ def test_the_lineage_of_a_family_made_by_hand():
 def test_the_command_names_the_cause_and_the_neuron(command):
     done = command("explain aircraft --seed 1")
     assert "The main cause is rotation" in done.out
+    assert "Effect is the mean of two shares" in done.out
     assert "The first erroneous neuron is #" in done.out
     assert max(map(len, done.out.splitlines())) <= 80
 
@@ -125,6 +128,27 @@ def test_speed_is_the_cause_for_a_template_that_is_renewed_in_each_frame():
     scenario = load("aircraft").with_trackers(Restless).with_settings({"clock.frames": 30})
     first = explain(scenario).trackers["Restless"].causes[0]
     assert (first.cause, first.settings) == ("speed", {"target.speed": 0})
+
+
+class Skewed:
+    def __init__(self, slip: float | None = None, idle=1):
+        self.slip = slip or 0
+
+    def start(self, image, point):
+        self.point = np.array(point)
+
+    def update(self, image):
+        return self.point + self.slip
+
+
+def test_a_trackers_own_setting_is_a_cause_for_that_tracker_alone():
+    changes = {"Skewed.slip": 9, "rbf.radius": 0.3, "target.speed": 0, "clock.frames": 15}
+    found = explain(STILL.with_trackers(Skewed, "rbf").with_settings(changes)).trackers
+    first, *others = found["Skewed"].causes
+    assert (first.cause, first.cures) == ("Skewed.slip=9 (default none)", True)
+    assert not any("=" in each.cause for each in others)
+    found = explain(STILL.with_settings({"rbf.radius": 0.3, "clock.frames": 15})).trackers
+    assert {"rbf.radius": 3} in [each.settings for each in found["rbf"].causes if each.cures]
 
 
 def test_two_causes_that_each_suffice_are_found_as_a_pair():
