@@ -6,7 +6,7 @@ from pathlib import Path
 from rbfcore.errors import InputError
 from reports.terminal.screen import tell
 from scenarios import catalogue
-from testbed.experiments.clips import CLIP, clips_of, left_out, named_clip
+from testbed.experiments.clips import CLIP, clips_of, footage_at, left_out, named_clip
 from testbed.io.shell import command_line, path_word
 from testbed.model.scenario import Scenario
 
@@ -45,6 +45,8 @@ def choose_scenario(
     settings = recording | pairs("--set", changes)
     clip = settings.pop(CLIP, None)
     scenario = scenario.resolved().with_settings(settings)
+    if (given := scenario.recording) and given.video and given.reference:
+        scenario = scenario.with_settings({"recording.video": footage_at(given.video)})
     found = clips_of(scenario)
     if clip is not None:
         return named_clip(found, str(clip))

@@ -9,6 +9,7 @@ from rbfcore.tracker import Point
 from scenarios.outputs import Outputs, csv_file, users_output_aside
 from testbed.engine.measuring import Measuring
 from testbed.engine.tracking import DEFAULT_TRACKER, tracking_scenario
+from testbed.experiments.clips import footage_at
 from testbed.io.track_files import OURS, check_layout
 from testbed.io.writing import STANDARD_OUTPUT
 from testbed.model.scenario import Scenario
@@ -53,7 +54,7 @@ def plan_jobs(
     if several and out in (None, STANDARD_OUTPUT):
         raise InputError(f"several videos need --out FOLDER, or a pattern such as {_NAME}.csv")
     jobs = []
-    for video, name in zip(videos, _short_names(videos), strict=True):
+    for video, name in zip(map(footage_at, videos), _short_names(videos), strict=True):
         with users_output_aside():
             scenario = tracking_scenario(video, request.tracker, request.settings)
         own_out, *own_outputs = (

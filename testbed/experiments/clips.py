@@ -3,16 +3,13 @@
 from pathlib import Path
 
 from rbfcore.errors import InputError, unknown_name
-from testbed.io.suffixes import PICTURE_SUFFIXES, TIFF_SUFFIXES
+from testbed.io.suffixes import PICTURE_SUFFIXES, TIFF_SUFFIXES, VIDEO_SUFFIXES
 from testbed.model.scenario import Scenario
 
 CLIP = "clip"  # the key of a study's axis of clips
 _NO_FOOTAGE = {".csv", ".txt", ".md", ".json", ".xml", ".html", ".pdf", ".svg", ".xlsx", ".rbfrun"}
 _NO_FOOTAGE |= PICTURE_SUFFIXES - TIFF_SUFFIXES - {".gif"}
-_VIDEOS = {
-    *(".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".wmv", ".flv", ".ogv", ".3gp"),
-    *(".mpg", ".mpeg", ".ts", ".mts", ".m2ts", ".mxf", ".dv", ".y4m", ".gif", *TIFF_SUFFIXES),
-}
+_VIDEOS = {".gif", *VIDEO_SUFFIXES, *TIFF_SUFFIXES}
 
 
 def find_clips(folder: Path) -> dict[str, tuple[Path, Path]]:
@@ -61,6 +58,13 @@ def named_clip(clips: dict[str, Scenario], name: str) -> Scenario:
     if name not in clips:
         raise unknown_name(CLIP, name, clips, "that needs a folder of clips" * (not clips))
     return clips[name]
+
+
+def footage_at(path: Path) -> Path:
+    """The path itself, but for a folder of one video and no images, which stands for that video."""
+    suffixes = PICTURE_SUFFIXES | VIDEO_SUFFIXES
+    found = [file for file in path.glob("[!.]*") if file.suffix.lower() in suffixes]
+    return found[0] if len(found) == 1 and found[0].suffix.lower() in VIDEO_SUFFIXES else path
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -8,7 +8,7 @@ import numpy as np
 from natsort import natsorted, ns
 
 from rbfcore.errors import InputError
-from testbed.io.suffixes import PICTURE_SUFFIXES
+from testbed.io.suffixes import PICTURE_SUFFIXES, VIDEO_SUFFIXES
 
 _LABELS = {
     "channel": re.compile(r"(?i)(?<![a-z])(?:c|ch|channel|w)[_-]?\d+"),
@@ -41,7 +41,10 @@ def frame_names(folder: Path, images: list[str]) -> list[str]:
     for name in images:
         series[pattern(name)].append(name)
     if not series:
-        raise InputError(f"{folder} holds no images: name a video, or the folder with the frames")
+        inside = sorted(folder.glob("[!.]*")) + sorted(folder.glob("*/clip.*"))
+        video = next((file for file in inside if file.suffix.lower() in VIDEO_SUFFIXES), None)
+        advice = f"such as {video}" if video else "or the folder with the frames"
+        raise InputError(f"{folder} holds no images: name a video, {advice}")
     longest, *others = sorted(series.values(), key=len, reverse=True)
     if len(longest) == 1:  # nothing is numbered, so nothing stands out as a stray
         longest += [name for (name,) in others]
