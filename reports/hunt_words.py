@@ -28,6 +28,13 @@ def hunt_subtitle(hunt: Hunt) -> str:
     return f"{hunt.scenario.name}, {searched}, seed {hunt.seed}. A failure is {failure}."
 
 
+def hunt_tally(hunt: Hunt) -> str:
+    """Where the runs went."""
+    changed, shrinking = hunt.explored - hunt.unchanged, hunt.runs - hunt.explored
+    words = f"Runs: {hunt.unchanged} of the scenario as it stands, {changed:,} with changes"
+    return words + f", {shrinking:,} for shrinking" * bool(shrinking) + "."
+
+
 def _criteria(limits: Limits) -> Iterator[str]:
     if limits.no_drift:
         yield "a drift onset"

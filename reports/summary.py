@@ -154,6 +154,7 @@ def hunt_summary(hunt: Hunt) -> dict[str, Any]:
         "limits": hunt.limits.model_dump(exclude_defaults=True),
         "runs": hunt.runs,
         "explored": hunt.explored,
+        "unchanged": hunt.unchanged,
         "not_judged": len(hunt.not_judged),
         "failures": failures,
         "unshrunk": hunt.unshrunk,

@@ -10,6 +10,7 @@ from reports.hunt_words import (
     failure_sentence,
     hunt_caveats,
     hunt_subtitle,
+    hunt_tally,
     hunt_verdict,
     tried_text,
 )
@@ -25,7 +26,7 @@ _PLOT_ROWS = 5
 
 def hunt_report(hunt: Hunt, width: int = 80) -> RenderableType:
     parts: list[RenderableType] = [plain(hunt_verdict(hunt), "bold")]
-    parts.append(plain(hunt_subtitle(hunt), "dim"))
+    parts += plain(hunt_subtitle(hunt), "dim"), plain(hunt_tally(hunt), "dim")
     for number, failure in enumerate(hunt.failures, 1):
         if not hunt.always_fails:
             parts += ["", plain(f"{number}. {failure_sentence(hunt, failure)}", "bold")]

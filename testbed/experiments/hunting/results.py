@@ -51,6 +51,7 @@ class Hunt:
     seed: int
     runs: int  # with those for shrinking
     explored: int  # without them
+    unchanged: int  # the first of those, which were of the scenario as it stands
     failures: list[Failure]  # those that need the fewest settings first
     unshrunk: int  # further failures, for which no runs were left
     always_fails: bool  # the scenario as it stands did on every seed, so nothing else was tried

@@ -113,6 +113,7 @@ def _result(
     failures = map(failure, search.kinds.found)
     return Hunt(
         space.scenario, tracker, limits, seed, len(outcomes), len(search.explored),
+        unchanged=sum(not each.changes for each in search.explored),
         failures=sorted(failures, key=lambda f: (not f.shrunk, len(f.settings), f.found_at)),
         unshrunk=len(search.waiting),
         always_fails=all(each.failed and not trial.changes for trial, each in outcomes.items()),

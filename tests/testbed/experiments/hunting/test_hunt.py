@@ -1,6 +1,7 @@
 """Whole hunts, of trackers with planted faults on a target that stands still."""
 
 import json
+import re
 import runpy
 import shlex
 from pathlib import Path
@@ -52,6 +53,10 @@ def test_the_command_reports_a_fault_and_writes_a_test_that_passes_once_it_is_me
     assert done.code == 1
     assert "1. Planted fails when Planted.a is over 0.5" in done.out
     assert "▲ drift onset" in done.out
+    total, *parts = re.search(
+        r"in (\d+) runs.*Runs: (\d+) .*, (\d+) with changes, (\d+) for", done.out, re.DOTALL
+    ).groups()
+    assert sum(map(int, parts)) == int(total)
     (replay,) = (line for line in done.out.splitlines() if line.startswith("rbftrack run"))
     assert max(map(len, done.out.replace(replay, "").splitlines())) <= 80
     replayed = json.loads(command(*shlex.split(replay)[1:], "--json").out)
@@ -99,6 +104,13 @@ def test_with_nothing_found_it_says_what_it_covered(command):
     assert done.out.startswith("No failure of rbf was found in 20 runs.")
     assert "target.x " in done.out
     assert "could not be judged, as in: the tag starts outside" in done.out
+
+
+def test_every_run_is_accounted_for(command):
+    words = f"hunt --tracker rbf {SETS} --range camera.noise=0,2 --runs 5 --jobs 1"
+    assert "Runs: 4 of the scenario as it stands, 1 with changes." in command(words).out
+    found = json.loads(command(f"{words} --json").out)
+    assert found["unchanged"] + found["coverage"]["camera.noise"]["runs"] == found["runs"] == 5
 
 
 def test_a_hunt_that_can_judge_nothing_does_not_pass(command):
