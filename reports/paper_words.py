@@ -4,9 +4,11 @@ import math
 from collections import Counter
 from typing import get_args
 
-from reports.study_words import with_interval
+from reports.study_words import percent, with_interval
 from reports.tables import Table, table_of
+from reports.words import pixels
 from testbed.experiments.findings import Claim, Evidence, Findings, Verdict
+from testbed.model.digits import decimals
 
 _SIGNS = {True: "yes", False: "no", None: "unsure"}
 _SHORT = {"reproduced": "yes", "not reproduced": "no", "inconclusive": "unsure"}
@@ -48,12 +50,28 @@ def radii_table(findings: Findings) -> Table:
 
 def evidence_table(claim: Claim) -> Table:
     rows = (
-        [each.figure, with_interval(each.measured), _needs(each), _SIGNS[each.holds]]
-        for each in claim.evidence
+        [each.figure, _measured(each), _needs(each), _SIGNS[each.holds]] for each in claim.evidence
     )
     where = f"It holds at a radius of {_listed(claim.holds_at)} px." if claim.holds_at else ""
-    notes = filter(None, [where, claim.note])
+    notes = filter(None, [where, *map(_tie, claim.evidence), claim.note])
     return table_of(["evidence", "95% interval", "needs", "holds"], rows, notes=notes)
+
+
+def _measured(evidence: Evidence) -> str:
+    """With more decimals where two would make the interval look like a point."""
+    _, low, high = evidence.measured or (None, None, None)
+    if low is None or high is None or high <= low or pixels(low) != pixels(high):
+        return with_interval(evidence.measured)
+    return with_interval(evidence.measured, lambda value: f"{value:z.{decimals(high - low, 1)}f}")
+
+
+def _tie(evidence: Evidence) -> str:
+    if not evidence.tied:
+        return ""
+    return (
+        f'All {evidence.tied} seeds give the same "{evidence.figure}", so it has no interval. '
+        f"It is judged by the share of seeds that give it, {percent(evidence.tied_share)}."
+    )
 
 
 def _needs(evidence: Evidence) -> str:

@@ -170,7 +170,8 @@ def findings_summary(findings: Findings) -> dict[str, Any]:
     def evidence(each: Evidence) -> dict[str, Any]:
         needs = {"above": _finite(each.low), "below": _finite(each.high)}
         measured = interval_summary(each.measured)
-        return {"figure": each.figure, "measured": measured, "needs": needs, "holds": each.holds}
+        judged = {"needs": needs, "holds": each.holds, "tied": each.tied}
+        return {"figure": each.figure, "measured": measured} | judged
 
     claims = [
         {

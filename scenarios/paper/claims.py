@@ -10,7 +10,7 @@ from scenarios.paper import published
 from scenarios.paper.trials import Trials
 from testbed.experiments.findings import Claim, Evidence
 from testbed.measures.error import ERROR_CAP
-from testbed.measures.statistics import Interval, mean, share
+from testbed.measures.statistics import Interval, share
 
 ALIKE = 0.5  # px; a smaller gap counts as no difference
 AGREEMENT = 2.0  # px of divergence, as for an onset
@@ -25,10 +25,6 @@ def judge(trials: Trials, fitted: bool) -> list[Claim]:
         note = "The flight and the radius were fitted to this figure: at best it is calibrated."
         last = replace(last, fitted=True, note=f"{last.note} {note}".strip())
     return [*(test(trials) for test in tests), last]
-
-
-def _mean(values: Iterable[float], most: float = np.inf) -> Interval | None:
-    return mean([value for value in values if not np.isnan(value)], -most, most)
 
 
 def _share(outcomes: Iterable[object]) -> Interval | None:
@@ -46,8 +42,8 @@ def _symmetry(trials: Trials) -> Claim:
     return Claim(
         "On a symmetric target the methods don't differ, and tracker and oracle agree.",
         [
-            Evidence("worst less best method, px", _mean(np.ptp(means, axis=0)), high=ALIKE),
-            Evidence("tracker less oracle, px", _mean(gap), -ALIKE, ALIKE),
+            Evidence.of_mean("worst less best method, px", np.ptp(means, axis=0), high=ALIKE),
+            Evidence.of_mean("tracker less oracle, px", gap, -ALIKE, ALIKE),
         ],
         "The tracker keeps the error of one mark, where the oracle averages several.",
     )
@@ -58,7 +54,7 @@ def _nose(trials: Trials) -> Claim:
     lost = trials.figures("whole", "lost").sum() / max(trials.figures("whole", "scored").sum(), 1)
     return Claim(
         "The nose tracks better than the whole aircraft.",
-        [Evidence("whole less nose, capped px", _mean(gap, ERROR_CAP), low=0)],
+        [Evidence.of_mean("whole less nose, capped px", gap, low=0, most=ERROR_CAP)],
         f"The whole aircraft is lost in {lost:.0%} of the frames." if lost else "",
     )
 
@@ -74,7 +70,7 @@ def _neurons(trials: Trials) -> Claim:
             Evidence("share continuous with 1", continuous(1), high=0.5),
             Evidence("share continuous with 4", continuous(4), high=0.5),
             Evidence("share continuous with 7", continuous(7), low=0.5),
-            Evidence("gain from 7 to 19, px", _mean(gain), high=ALIKE),
+            Evidence.of_mean("gain from 7 to 19, px", gain, high=ALIKE),
         ],
     )
 
@@ -85,9 +81,9 @@ def _methods(trials: Trials) -> Claim:
     return Claim(
         "The four coordinate methods differ by under 1 px, and radius weighting spreads least.",
         [
-            Evidence("worst less best method, px", _mean(spread), high=1),
+            Evidence.of_mean("worst less best method, px", spread, high=1),
             *(
-                Evidence(f"std, {name} less radius, px", _mean(std - deviations["radius"]), low=0)
+                Evidence.of_mean(f"std, {name} less radius, px", std - deviations["radius"], low=0)
                 for name, std in deviations.items()
                 if name != "radius"
             ),
@@ -105,9 +101,9 @@ def _counterexamples(trials: Trials) -> Claim:
         "Counterexamples lower the standard deviation, by more than the coordinate method does, "
         "and raise the mean.",
         [
-            Evidence("change in std, px", _mean(change("std")), high=0),
-            Evidence("that fall less the methods' range, px", _mean(lead), low=0),
-            Evidence("change in mean, px", _mean(change("mean")), low=0),
+            Evidence.of_mean("change in std, px", change("std"), high=0),
+            Evidence.of_mean("that fall less the methods' range, px", lead, low=0),
+            Evidence.of_mean("change in mean, px", change("mean"), low=0),
         ],
     )
 
@@ -116,7 +112,7 @@ def _long_run(trials: Trials) -> Claim:
     extra = (s.outcomes["D 2"].growth - s.outcomes["D 0"].growth for s in trials.seeds)
     return Claim(
         "Over time, counterexamples pass errors on.",
-        [Evidence("growth with D=2 less without, px", _mean(extra, ERROR_CAP), low=0)],
+        [Evidence.of_mean("growth with D=2 less without, px", extra, low=0, most=ERROR_CAP)],
         "Growth is the capped error in the last third of the frames less that in the first.",
     )
 
@@ -137,10 +133,10 @@ def _instability(trials: Trials) -> Claim:
         parts = (run.curve[rows & ~np.isnan(run.curve)] for run in runs)
         return [part for part in parts if len(part)]
 
-    apart = _mean(np.abs(part).mean() for part in over(0, agrees))
+    apart = [np.abs(part).mean() for part in over(0, agrees)]
     steady = _share(not within(run.onset, 0, early) for run in runs)
     bent = _share(within(run.knee, early, late) for run in runs)
-    then = _mean(part.mean() for part in over(later - 5, later + 5))
+    then = [part.mean() for part in over(later - 5, later + 5)]
     erroneous = _share(within(run.first_erroneous, 0, later) for run in runs)
     cured = _share(run.cured for run in diverged)
     is_as_long = trials.frame(later) == later
@@ -148,10 +144,10 @@ def _instability(trials: Trials) -> Claim:
         f"After about {agrees} frames of agreement with the oracle, erroneous neurons push the "
         f"tracker about {off:g} px off by frame {later}.",
         [
-            Evidence(f"|divergence| up to frame {agrees}, px", apart, high=AGREEMENT),
+            Evidence.of_mean(f"|divergence| up to frame {agrees}, px", apart, high=AGREEMENT),
             Evidence(f"share with no onset by frame {early}", steady, low=0.5),
             Evidence(f"share with a knee in {early} to {late}", bent, low=0.5),
-            Evidence(f"divergence at frame {later}, px", then, off - 1, off + 1),
+            Evidence.of_mean(f"divergence at frame {later}, px", then, off - 1, off + 1),
             Evidence("share with an erroneous neuron then", erroneous, low=0.5),
             Evidence("onsets cured by true births", cured, low=0.5),
         ],

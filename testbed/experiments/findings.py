@@ -1,15 +1,17 @@
 """What a set of experiments found: claims with their evidence, tables and curves."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 
-from testbed.measures.statistics import Interval
+from testbed.measures.statistics import Interval, mean, share
 from testbed.model.scenario import Scenario
 
 Verdict = Literal["reproduced", "calibrated", "not reproduced", "inconclusive"]
+_TIE = 1e-9  # a smaller spread is rounding
 
 
 @dataclass(frozen=True)
@@ -20,10 +22,31 @@ class Evidence:
     measured: Interval | None
     low: float = -math.inf
     high: float = math.inf
+    tied: int = 0  # the number of seeds, if all gave the same value
+
+    @classmethod
+    def of_mean(
+        cls, figure: str, values: Iterable[float], low: float = -math.inf, high: float = math.inf,
+        most: float = math.inf,
+    ) -> Self:  # fmt: skip
+        """Values with no spread get no interval, since Student's would claim certainty."""
+        known = [value for value in values if not math.isnan(value)]
+        if len(known) > 1 and np.ptp(known) < _TIE:
+            return cls(
+                figure, Interval(round(float(known[0]), 9), None, None), low, high, len(known)
+            )
+        return cls(figure, mean(known, -most, most), low, high)
+
+    @property
+    def tied_share(self) -> Interval | None:
+        """Of seeds that give the tied value."""
+        return share(self.tied, self.tied)
 
     @property
     def holds(self) -> bool | None:
         """None where the interval reaches both into and out of the range."""
+        if self.measured and (tied := self.tied_share):
+            return self.low < self.measured.value < self.high if (tied.low or 0) > 0.5 else None
         if not self.measured or self.measured.low is None or self.measured.high is None:
             return None
         if self.low < self.measured.low and self.measured.high < self.high:

@@ -8,12 +8,16 @@ import numpy as np
 import pytest
 
 from reports import write_page
+from reports.paper_words import evidence_table
 from reports.summary import summary
+from reports.terminal import table
+from reports.terminal.screen import as_text
 from scenarios.catalogue import load
 from scenarios.paper import repeat_paper
 from scenarios.paper.claims import judge
 from scenarios.paper.trials import Divergence, Radius, Trials, run_seed
 from testbed import divergence, simulate
+from testbed.experiments.findings import Claim, Evidence
 
 SHORT = load("aircraft").with_settings({"clock.frames": 40})
 FRAMES = np.arange(300)
@@ -47,6 +51,18 @@ def test_radii_that_share_frames_give_what_each_gives_alone(seeds):
 def test_claim_7_needs_agreement_a_knee_four_pixels_and_their_cause(seeds, change, fitted, verdict):
     seed = replace(seeds[0], figure_4=replace(FIGURE_4, **change))
     assert judge(Trials(Radius(2, 2), [seed] * 8), fitted)[6].verdict == verdict
+
+
+@pytest.mark.parametrize(("count", "verdict"), [(3, "inconclusive"), (4, "not reproduced")])
+def test_seeds_that_tie_give_no_interval_and_say_why(seeds, count, verdict):
+    claim = judge(Trials(Radius(2, 2), [seeds[0]] * count), False)[5]
+    assert (claim.evidence[0].measured, claim.verdict) == ((0, None, None), verdict)
+    assert f"All {count} seeds give the same" in " ".join(evidence_table(claim).notes)
+
+
+def test_a_narrow_interval_is_not_rounded_to_a_point():
+    claim = Claim("", [Evidence.of_mean("gap", [0, 0, 0, 0.004], low=0)])
+    assert "0.001 [-0.002, 0.004]" in as_text(table.fitted(evidence_table(claim)))
 
 
 def test_the_published_numbers_stand_beside_ours_in_every_form():
