@@ -3,8 +3,12 @@
 Each step samples the view at the posed points and regresses the samples on the prototype's
 terms. The amounts of the geometric terms, over that of the picture itself, are how far the pose
 is off, whatever the brightness and contrast.
+
+`align` expects most points to fit roughly, in any light. `carry` expects some to fit exactly, in
+the light that they last had, and so it does not mind what the others show.
 """
 
+import cmath
 import math
 
 import numpy as np
@@ -19,6 +23,7 @@ from rbfcore.anchored.prototype import (
     GAIN,
     HABIT,
     LAST,
+    LEVEL,
     NEARNESS,
     NOISE,
     POINTS,
@@ -26,6 +31,7 @@ from rbfcore.anchored.prototype import (
     SHIFT,
     STRETCH,
     TERMS,
+    TIP_SHARE,
     TURN,
     X,
     Y,
@@ -52,8 +58,23 @@ BURNT_SHARE = 0.1
 BURNT_BAND = 0.25
 
 # How firmly each term is held to its guess, as a multiple of the residual variance.
-HOLD_SHIFT, HOLD_BLUR, HOLD_TURN, HOLD_STRETCH = 0.03, 1.0, 100.0, 2500.0
+HOLD_SHIFT, HOLD_BLUR, HOLD_ANGLE, HOLD_SCALE, HOLD_STRETCH = 0.03, 1.0, 50.0, 100.0, 2500.0
 RELAX_STRETCH = 0.3  # the guess gives up this share of its stretch
+
+# The last shift of a corner: how much nearer the tag its weights lie than the pose's, and how
+# firmly it is held to 0: always, for the noise over the lasting residual, and for growth.
+TIP_NARROWING = 25.0
+TIP_HOLD, TIP_HOLD_NOISE, TIP_HOLD_GROWTH = 0.02, 0.6, 8.0
+
+# For `carry`. A point may be off by the noise, its habit, a slip of the pose and a change of light.
+FIRST_SLIP, SLIP = 1.0, 0.15  # cells, at the first step and at the last
+FIRST_LIGHT = 0.03
+NARROWING = 0.4  # of both, at each step
+STRAY = 4.0  # squared residual, over its variance, that quarters a point's weight
+FIRM_SHIFT, FIRM_TURN, FIRM_STRETCH, FIRM_LIGHT, FIRM_BLUR = 0.01, 1e5, 1e6, 1e4, 1e3  # precisions
+PROBE, PROBES = 2.5, 8  # cells by which a pose is moved to see whether it matters, and directions
+FITTING = 0.3  # the agreement above which a point fits
+NEAREST = 5  # the fitting point, counted from the tag, that marks the gap
 
 # The rows of the work array, which has a column for each point.
 VALUES, SEEN, WEIGHTS, ERRORS, SCRATCH, XS, YS = range(7)
@@ -61,8 +82,10 @@ WORK_ROWS = 7
 
 ADAPT_BELOW = 0.4  # misfit
 
-# misfit, position, turn, strain, gain, and the position's variance were the residuals noise
-Fit = tuple[float, complex, complex, complex, float, float]
+# misfit, position, turn, strain, gain, the position's variance were the residuals noise, and the
+# part of the usual residual that lasts from frame to frame
+Fit = tuple[float, complex, complex, complex, float, float, float]
+Light = tuple[float, float]  # the mean and the deviation of a prototype's levels in a view
 
 
 @kernel
@@ -80,7 +103,7 @@ def align(
 
     With `adapt`, a good fit may update the prototype's habits.
     """
-    failed = (1.0, position, turn, strain, 1.0, 0.0)
+    failed = (1.0, position, turn, strain, 1.0, 0.0, 0.0)
     facts = prototype[FACTS]
     if pixels.shape[0] < 3 or pixels.shape[1] < 4 or not facts[CONTRAST] > 0:
         return failed
@@ -108,8 +131,8 @@ def align(
         turned = gain * (turn * to_guess - 1)
         _hold(normal, SHIFT, variance * HOLD_SHIFT, 0.0)
         _hold(normal, SHIFT + 1, variance * HOLD_SHIFT, 0.0)
-        _hold(normal, TURN, variance * HOLD_TURN, turned.real)
-        _hold(normal, TURN + 1, variance * HOLD_TURN, turned.imag)
+        _hold(normal, TURN, variance * HOLD_SCALE, turned.real)
+        _hold(normal, TURN + 1, variance * HOLD_ANGLE, turned.imag)
         _hold(normal, STRETCH, variance * HOLD_STRETCH, gain * (stretch - guess_stretch))
         _hold(normal, BLUR, variance * HOLD_BLUR, 0.0)
         _solve(normal)
@@ -117,20 +140,158 @@ def align(
         if not gain > LEAST_GAIN:
             return failed
         _subtract_fit(prototype, solution, work)
-        undo = 1 / gain
-        shift = complex(solution[SHIFT] * undo, solution[SHIFT + 1] * undo)
-        twist = complex(solution[TURN] * undo, solution[TURN + 1] * undo)
-        position -= turn * shift + strain * shift.conjugate()
-        turn -= turn * twist
-        stretch -= solution[STRETCH] * undo
+        position, turn, stretch, step_size = _step(solution, gain, axis, position, turn, stretch)
         strain = stretch * axis * turn
-        if not (MOST_GROWTH**-2 < _square(turn) < MOST_GROWTH**2 and abs(stretch) < MOST_STRETCH):
+        if not step_size < np.inf:
             return failed
-        if _square(shift) + LEVER**2 * _square(twist) < (SETTLED * pitch.imag) ** 2:
+        if step_size < SETTLED * pitch.imag:
             break
+    if facts[TIP_SHARE]:
+        position -= turn * _shift_at_tag(prototype, work, turn) * (facts[TIP_SHARE] / gain)
     misfit = _judge(prototype, work, gain, adapt)
     doubt = variance * _shift_variance(normal) * _square(turn) / gain**2
-    return misfit, position, turn, strain, gain * spread / facts[CONTRAST], doubt
+    lasting = max(float(facts[RESIDUAL] - facts[NOISE]), 0.0)
+    return misfit, position, turn, strain, gain * spread / facts[CONTRAST], doubt, lasting
+
+
+@kernel
+def carry(
+    pixels: np.ndarray,
+    origin: complex,
+    pitch: complex,
+    prototype: np.ndarray,
+    position: complex,
+    turn: complex,
+    strain: complex,
+    light: Light,
+) -> tuple[complex, complex, complex, Light, float]:
+    """The pose, the light and the position's variance, which is infinite if there is no fit.
+
+    The prototype's NOISE must be set. Its LAST row gets the residuals.
+    """
+    facts, (level, spread) = prototype[FACTS], light
+    failed = (position, turn, strain, light, np.inf)
+    if pixels.shape[0] < 3 or pixels.shape[1] < 4 or not facts[CONTRAST] > 0:
+        return failed
+    work = np.empty((WORK_ROWS, POINTS), np.float32)
+    taps = np.empty((3, 4 * POINTS), pixels.dtype)
+    normal = np.empty((TERMS + 2, TERMS))
+    solution = normal[TERMS]
+    axis = complex(facts[AXIS], facts[AXIS + 1])
+    stretch = guess_stretch = (strain * (turn * axis).conjugate()).real / _square(turn)
+    to_guess = turn.conjugate() * (1 / _square(turn))
+    slip, least, relit = FIRST_SLIP * pitch.imag, SLIP * pitch.imag, FIRST_LIGHT
+    for _ in range(MAX_STEPS):
+        strain = stretch * axis * turn
+        _sample(pixels, pitch, prototype, position - origin, turn, strain, work, taps)
+        _agree(prototype, work, (level, spread), facts[NOISE] + relit * relit, slip, True)
+        _normal_equations(prototype, work, normal)
+        turned = turn * to_guess - 1
+        _hold(normal, SHIFT, FIRM_SHIFT / pitch.imag**2, 0.0)
+        _hold(normal, SHIFT + 1, FIRM_SHIFT / pitch.imag**2, 0.0)
+        _hold(normal, TURN, FIRM_TURN, turned.real)
+        _hold(normal, TURN + 1, FIRM_TURN, turned.imag)
+        _hold(normal, STRETCH, FIRM_STRETCH, stretch - guess_stretch)
+        _hold(normal, BLUR, FIRM_BLUR, 0.0)
+        _hold(normal, LEVEL, FIRM_LIGHT, (light[0] - level) / spread)
+        _hold(normal, GAIN, FIRM_LIGHT, light[1] / spread - 1)
+        _solve(normal)
+        position, turn, stretch, step_size = _step(solution, 1.0, axis, position, turn, stretch)
+        level, spread = level + spread * solution[LEVEL], spread * (1 + solution[GAIN])
+        if not (step_size < np.inf and spread > 0):
+            return failed
+        if max(slip, step_size) <= least:
+            break
+        slip, relit = max(least, NARROWING * slip, step_size), NARROWING * relit
+    _subtract_fit(prototype, solution, work)
+    for i in range(POINTS):
+        prototype[LAST, i] = work[ERRORS, i] if work[SEEN, i] else np.float32(0)
+    variance = _shift_variance(normal) * _square(turn)
+    return position, turn, stretch * axis * turn, (level, spread), variance
+
+
+@kernel
+def agreement(
+    pixels: np.ndarray,
+    origin: complex,
+    pitch: complex,
+    prototype: np.ndarray,
+    position: complex,
+    turn: complex,
+    strain: complex,
+    light: Light,
+) -> tuple[float, float, float, float, float]:
+    """How a pose from `carry` fits: the last five fields of a body's `Pose`.
+
+    Flat points would fit anywhere, so they count for little.
+    """
+    work = np.empty((WORK_ROWS, POINTS), np.float32)
+    taps = np.empty((3, 4 * POINTS), pixels.dtype)
+    noise, texture = prototype[FACTS, NOISE], np.empty(POINTS, np.float32)
+    for i in range(POINTS):
+        steep = (prototype[SHIFT, i] ** 2 + prototype[SHIFT + 1, i] ** 2) * pitch.imag**2
+        texture[i] = steep / (steep + noise)
+    hits = moved = np.float32(0)
+    for probe in range(PROBES + 1):  # the pose itself is last
+        away = cmath.rect(PROBE * pitch.imag * (probe < PROBES), math.tau * probe / PROBES)
+        _sample(pixels, pitch, prototype, position + away - origin, turn, strain, work, taps)
+        _agree(prototype, work, light, noise, SLIP * pitch.imag, False)
+        moved, hits = max(moved, hits), np.float32(1e-9)
+        for i in range(POINTS):
+            hits += work[ERRORS, i] * texture[i]
+    total, tight, side, nearest = 1e-9, 0.0, 0j, np.full(NEAREST, np.inf)
+    for i in range(POINTS):
+        share, offset = work[ERRORS, i], complex(prototype[X, i], prototype[Y, i])
+        distance, rank = math.sqrt(_square(offset)) + 1e-9, NEAREST - 1
+        total += texture[i]
+        tight += share * share * texture[i]
+        side += offset * (share * texture[i] / distance)
+        if share * texture[i] > FITTING and distance < nearest[rank]:
+            while rank and nearest[rank - 1] > distance:
+                nearest[rank], rank = nearest[rank - 1], rank - 1
+            nearest[rank] = distance
+    own, grip = float(hits), float(hits - moved) / POINTS
+    return own / total, grip, tight / own, abs(side) / own, nearest[-1]
+
+
+@kernel
+def _agree(
+    prototype: np.ndarray, work: np.ndarray, light: Light, noise: float, slip: float, habits: bool
+) -> None:
+    """VALUES becomes the residuals, ERRORS their agreement from 0 to 1, and WEIGHTS their worth."""
+    level, unit, zero = np.float32(light[0]), np.float32(1 / light[1]), np.float32(0)
+    for i in range(POINTS):
+        error = (work[VALUES, i] - level) * unit - prototype[GAIN, i]
+        seen = (work[SEEN, i] > 0) & (abs(error) < np.float32(np.inf))
+        error, steep = (
+            error if seen else zero,
+            prototype[SHIFT, i] ** 2 + prototype[SHIFT + 1, i] ** 2,
+        )
+        variance = np.float32(noise) + np.float32(slip * slip) * steep
+        variance += prototype[HABIT, i] if habits else zero
+        share = np.float32(seen) * variance / (variance + error * error * np.float32(1 / STRAY))
+        work[VALUES, i], work[SEEN, i] = error, np.float32(seen)
+        work[ERRORS, i], work[WEIGHTS, i] = share * share, share * share / variance
+
+
+@kernel
+def _step(
+    solution: np.ndarray,
+    gain: float,
+    axis: complex,
+    position: complex,
+    turn: complex,
+    stretch: float,
+) -> tuple[complex, complex, float, float]:
+    """The pose after it, and its length in pixels, which is infinite if that pose is absurd."""
+    undo = 1 / gain
+    shift = complex(solution[SHIFT] * undo, solution[SHIFT + 1] * undo)
+    twist = complex(solution[TURN] * undo, solution[TURN + 1] * undo)
+    position -= turn * (shift + stretch * axis * shift.conjugate())
+    turn, stretch = turn - turn * twist, stretch - solution[STRETCH] * undo
+    is_sane = MOST_GROWTH**-2 < _square(turn) < MOST_GROWTH**2 and abs(stretch) < MOST_STRETCH
+    length = math.sqrt(_square(shift) + LEVER**2 * _square(twist))
+    return position, turn, stretch, length if is_sane else np.inf
 
 
 @kernel
@@ -300,6 +461,29 @@ def _subtract_fit(prototype: np.ndarray, solution: np.ndarray, work: np.ndarray)
         amount, source = np.float32(solution[term]), ERRORS if term else VALUES
         for i in range(POINTS):
             work[ERRORS, i] = work[source, i] - amount * prototype[term, i]
+
+
+@kernel
+def _shift_at_tag(prototype: np.ndarray, work: np.ndarray, turn: complex) -> complex:
+    """What the residuals right at the tag still ask for, as no pose follows a change of shape."""
+    xx = xy = yy = x = y = np.float32(0)
+    for i in range(POINTS):
+        thinning = np.float32(1) + np.float32(TIP_NARROWING) * prototype[FAR, i]
+        weight = work[WEIGHTS, i] / (thinning * thinning)
+        across, down, error = prototype[SHIFT, i], prototype[SHIFT + 1, i], work[ERRORS, i]
+        xx += weight * across * across
+        xy += weight * across * down
+        yy += weight * down * down
+        x += weight * across * error
+        y += weight * down * error
+    noise, residual = prototype[FACTS, NOISE], prototype[FACTS, RESIDUAL]
+    hold = TIP_HOLD + TIP_HOLD_NOISE * (noise + LEAST_FACT) / (
+        max(residual - noise / 2, 0) + LEAST_FACT
+    )
+    # An outline that has grown is sharper than its picture, which looks like a shift of its tip.
+    hold = (hold + TIP_HOLD_GROWTH * max(_square(turn) - 1, 0) ** 2) * (xx + yy) + 1e-30
+    determinant = (xx + hold) * (yy + hold) - xy * xy
+    return complex((yy + hold) * x - xy * y, (xx + hold) * y - xy * x) * (1 / determinant)
 
 
 @kernel

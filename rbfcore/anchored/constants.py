@@ -19,7 +19,10 @@ class Constants:
     extent: float = fitted(1.75, 1.1, 2.2)  # deviation of a template's weights, in sizes
     own_hue: float = fitted(1.16, 0.8, 1.8)  # saturation, over its ground's, at which colour counts
     least_radius: float = fitted(24.0, 12.0, 44.0)  # of an anchor, px
-    focus: float = fitted(0.195, 0.11, 0.25)  # share of that radius at which points weigh half
+    spot_focus: float = fitted(0.195, 0.11, 0.3)  # share of it at which a spot's points weigh half
+    corner_focus: float = fitted(0.22, 0.12, 0.35)
+    tip_share: float = fitted(1.35, 0.5, 2.0)  # of the last shift that a corner's very tip asks for
+    plain_below: float = fitted(0.12, 0.04, 0.3)  # share of a circle about it that is not plain
 
     # Likeness
     contrast_share: float = fitted(0.53, 0.1, 1.0)  # 0 is a correlation; 1 minds contrast fully
@@ -30,6 +33,12 @@ class Constants:
     parting_change: float = fitted(0.032, 0.02, 0.2)  # at the mark, over the variance around it
     vouch_below: float = fitted(0.16, 0.13, 0.3)  # misfit under which the pin speaks for a place
     rigid_below: float = fitted(0.055, 0.045, 0.1)  # and under which it tells a change of light
+
+    # The body
+    clean_below: float = fitted(0.012, 0.005, 0.025)  # misfit under which no ground is passing
+    spoilt_above: float = fitted(0.04, 0.02, 0.06)  # and over which it may be pulling the pin
+    least_grip: float = fitted(0.06, 0.03, 0.15)
+    rigid_tightness: float = fitted(0.84, 0.8, 0.88)
 
     # The odds of a sighting
     evidence: float = fitted(9.7, 5.0, 20.0)  # for each unit of likeness
@@ -53,22 +62,27 @@ class Constants:
     interest: float = fitted(0.38, 0.15, 0.9)  # share of a miss's cost, due again until it leads
     loss_doubt: float = fitted(0.84, 0.1, 1.0)  # trust in its motion lost with each unseen frame
 
+    # Which thing it is
+    leap: float = fitted(1.8, 1.0, 3.0)  # spreads from the prediction
+    astray_speed: float = fitted(1.5, 0.5, 3.0)  # of a doubt, over the size and the speed together
+    recognised_within: float = fitted(1.2, 0.5, 1.8)  # of the usual cost of a review's find
+
     # Learning
     sure: float = fitted(2.7, 1.0, 5.0)  # lead over any other hypothesis at which it learns
     lock_below: float = fitted(0.22, 0.08, 0.3)  # misfit under which the pin goes on alone
-    average_above: float = fitted(0.04, 0.01, 0.2)  # noise at which an anchor averages frames
     fresh_share: float = fitted(0.52, 0.25, 0.8)  # of the misfit, which a new anchor must get under
     adrift: float = fitted(2.0, 0.4, 3.0)  # sizes of drift past which an anchor is not believed
     centre_doubt: float = fitted(0.5, 0.1, 4.0)  # variance of the mark's template, in sizes squared
 
     # The variance of an answer
-    noise_doubt: float = fitted(5.5, 1.0, 20.0)
-    misfit_doubt: float = fitted(0.04, 0.01, 0.5)
-    lasting_doubt: float = fitted(16.0, 1.0, 50.0)
+    noise_doubt: float = fitted(7.5, 1.0, 20.0)
+    misfit_doubt: float = fitted(0.057, 0.01, 0.5)
+    lasting_doubt: float = fitted(8.0, 1.0, 50.0)
+    pose_doubt: float = fitted(0.4, 0.02, 1.0)
     hold_doubt: float = fitted(0.47, 0.3, 4.0)
     slide_above: float = fitted(0.06, 0.03, 0.12)  # misfit, over twice its best, that is trouble
     slide_speed: float = fitted(3.0, 1.0, 8.0)  # sizes a frame for each unit of that
-    change_doubt: float = fitted(0.5, 0.02, 4.0)
+    change_doubt: float = fitted(2.0, 0.1, 6.0)
 
 
 FITTED = Constants()

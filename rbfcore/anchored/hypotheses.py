@@ -5,7 +5,7 @@ than the target usually does and by how far it is from the prediction.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rbfcore.anchored.constants import Constants
 from rbfcore.anchored.matching import MISFIT_FLOOR, Match
 
 KEPT = 6
+SETTLED = 2  # sightings, before which the motion and the usual look are guesses
 BEAM = 10.0  # log odds behind the leader at which a hypothesis is dropped
 COAST = 0.9  # share of its velocity that an unseen target keeps each frame
 GROWTH = 1.2  # of its spread, each such frame
@@ -24,6 +25,7 @@ BUSY = 0.2  # clutter among which a spot no longer stands alone
 MOST_TURN = 1.5
 FIRST_TAIL = 0.9  # the first step may be of any length, so short ones are barely preferred
 FIRST_LOOK = 0.3  # the distance and misfit that are usual, until the footage has shown better
+LEAST_DISTANCE = 0.03  # that the cells' coarseness leaves
 DISTANCE_FLOOR = 0.1  # changes of likeness under this are noise
 
 
@@ -55,6 +57,9 @@ class Hypothesis:
     debt: float = 0.0  # the cost of its widest miss since it last led
     sighting: Sighting | None = None
 
+    def expected(self, gap: int) -> complex:
+        return self.place + self.velocity * gap
+
 
 class Beam:
     """The odds are against the leader's, and a frame in which the target is unseen adds none."""
@@ -62,7 +67,7 @@ class Beam:
     def __init__(
         self, mark: complex, size: float, is_spot: bool, tolerance: float, constants: Constants
     ) -> None:
-        self._k, self._tolerance, self._is_spot = constants, tolerance, is_spot
+        self._k, self._tolerance, self.is_spot = constants, tolerance, is_spot
         self._rise = constants.rise if is_spot else constants.corner_rise
         self._least = constants.least_spread * size + 0.5
         self._jump = constants.jump * self._worth(1.0, constants.least_likeness, 0.0)
@@ -98,7 +103,7 @@ class Beam:
     ) -> tuple[float, float, float]:
         """Of going on to this sighting, with the doubt and the debt that it then has."""
         k, misfit = self._k, min(misfit, self._k.no_fit)
-        motion = self._motion_cost(old, abs(seen.place - old.place - old.velocity * gap))
+        motion = self._motion_cost(old, abs(seen.place - old.expected(gap)))
         doubt = min(max(motion / self._jump, old.doubt, k.loss_doubt * old.unseen), 1)
         rise = _rise(1 - seen.likeness, old.distance, DISTANCE_FLOOR)
         rise += _rise(misfit, old.misfit, MISFIT_FLOOR / (1 + 2 * doubt))
@@ -107,17 +112,14 @@ class Beam:
         # A close fit is no accident of the clutter.
         bar = k.least_likeness + min(k.clutter * seen.clutter, most) * min(2 * misfit / k.no_fit, 1)
         # A corner is known by its shape, but a spot also by being the only thing around.
-        caution = 1 - k.lone * self._is_spot * max(1 - seen.clutter / BUSY, 0)
+        caution = 1 - k.lone * self.is_spot * max(1 - seen.clutter / BUSY, 0)
         cost = motion + caution * (self._rise + doubt * k.return_rise) * rise / self._tolerance
-        cost += doubt * k.turn_cost * min(seen.turn, MOST_TURN) * (not self._is_spot)
+        cost += doubt * k.turn_cost * min(seen.turn, MOST_TURN) * (not self.is_spot)
         cost += seen.rival * k.rival_cost * (doubt if old is self.hypotheses[0] else 1)
         # To see one thing again is no new evidence, so a poor find never overtakes by lasting.
         cost += caution * k.interest * old.debt
-        return (
-            old.odds + self._worth(seen.likeness, bar, misfit) - cost,
-            doubt,
-            max(old.debt, motion),
-        )
+        odds = old.odds + self._worth(seen.likeness, bar, misfit) - cost
+        return odds, doubt, max(old.debt, motion)
 
     def extended(self, sightings: list[Sighting], gap: int) -> list[Hypothesis]:
         """The best way to each sighting and the best way to stay unseen, the likeliest first."""
@@ -125,7 +127,7 @@ class Beam:
         stray = min(GROWTH * (old.stray + self._least), WIDEST * self._least) - self._least
         new = [
             Hypothesis(
-                old.odds, old.place + old.velocity * gap, COAST * old.velocity, stray,
+                old.odds, old.expected(gap), COAST * old.velocity, stray,
                 old.distance, old.misfit, old.count, old.doubt, old.unseen + gap,
             )
         ]  # fmt: skip
@@ -145,7 +147,7 @@ class Beam:
         return new
 
     def move(self, each: Hypothesis, place: complex, misfit: float, gap: int) -> None:
-        miss = place - each.place - each.velocity * gap
+        miss = place - each.expected(gap)
         pull = VELOCITY_RATE if each.count else 1.0
         each.velocity = each.velocity + pull * miss / (gap + each.unseen) if each.unseen < 5 else 0j
         each.stray += STRAY_RATE * (min(abs(miss), WIDEST * self._least) - each.stray)
@@ -153,10 +155,29 @@ class Beam:
         each.place, each.unseen = place, 0
         each.count += 1
 
-    def _usual(self, each: Hypothesis, usual: float, now: float, floor: float) -> float:
+    def catch_up(self, frames: int, miss: float, misfit: float) -> None:
+        """The leader was followed alone for these frames, with this mean miss and last misfit."""
+        leader = self.hypotheses[0]
+        leader.stray += (1 - (1 - STRAY_RATE) ** frames) * (miss - leader.stray)
+        leader.misfit = self._usual(leader, leader.misfit, misfit, MISFIT_FLOOR, frames)
+        # Its likeness was not measured meanwhile, but is no worse than so good a fit implies.
+        distance = min(leader.distance, 2 * misfit + LEAST_DISTANCE)
+        leader.distance = self._usual(leader, leader.distance, distance, DISTANCE_FLOOR, frames)
+        leader.count += frames
+
+    def alone(self, seen: Sighting, gap: int) -> Hypothesis:
+        """The leader goes on to this sighting, however it looks. A carried one has no misfit."""
+        leader = replace(self.hypotheses[0], sighting=seen)
+        self.move(leader, seen.place, seen.misfit or leader.misfit, gap)
+        return leader
+
+    def _usual(
+        self, each: Hypothesis, usual: float, now: float, floor: float, frames: int = 1
+    ) -> float:
         """A running geometric mean, which a passing disturbance moves little."""
-        rate = self._k.usual_rise if now > usual else USUAL_RATE
-        rate = max(rate, 1 / (each.count + 1.1)) * (1 - each.doubt if each.count else 1)
+        rate = 1 - (1 - (self._k.usual_rise if now > usual else USUAL_RATE)) ** frames
+        rate = max(rate, frames / (each.count + frames + 0.1))
+        rate *= 1 - each.doubt if each.count else 1
         return (usual + floor) * ((now + floor) / (usual + floor)) ** rate - floor
 
     def keep(self, new: list[Hypothesis]) -> None:

@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rbfcore.anchored.averaging import Average
 from rbfcore.anchored.pose import UNCHANGED, Shape, area
 from rbfcore.tracker import Neuron
 
@@ -25,8 +24,6 @@ class Anchor:
     scale: float = 1.0  # the size in that shape
     posed: bool = True  # False for a taught mark, whose shape is unknown until it first fires
     votes: int = 0
-    average: Average | None = None  # of its first frames, until there are enough
-    allowance: float = 0.0  # the misfit up to which noise and passing ground explain a match
     offset: complex = 0j  # of the tag from `position`, as corrected since
     template: np.ndarray = field(init=False)  # a mark's, by which it is searched for
 

@@ -5,7 +5,7 @@ import cmath
 from rbfcore.anchored.constants import Constants
 from rbfcore.anchored.matching import MISFIT_FLOOR, Match, Matcher
 from rbfcore.anchored.network import Anchor, Network
-from rbfcore.anchored.pose import UNCHANGED, Shape, area, compose, invert
+from rbfcore.anchored.pose import UNCHANGED, Shape, compose, invert
 from rbfcore.tracker import Image
 
 # An anchor's radius in pose: beyond these, the view is new however well it fits.
@@ -24,17 +24,17 @@ class Pin:
         self.matcher, self.network = matcher, network
         self._learn_above, self._constants = learn_above, constants
         first = network.marks[0]
-        self.last = Match(0.0, first.position, *UNCHANGED, 1.0, 0.0, first)
+        self.last = Match(0.0, first.position, *UNCHANGED, 1.0, 0.0, 0.0, first)
         self.angle = 0.0  # radians since the start, whole turns included
         self.shape = UNCHANGED  # as predicted, relative to the last match's anchor
         self._frame = first.frame
-        self._spin = self._spun = 0j  # growth and rotation as a logarithm: a frame's, and to now
+        self.spin = self._spun = 0j  # growth and rotation as a logarithm: a frame's, and to now
         self._fresh: Anchor | None = None  # on trial
         self._wait, self._waited, self._turns = 0, 0, 0
 
     def look_ahead(self, frame: int) -> None:
         self._gap = gap = abs(frame - self._frame) or 1
-        self._spun = self._spin * (gap if gap < SPIN_COAST else SPIN_COAST)
+        self._spun = self.spin * (gap if gap < SPIN_COAST else SPIN_COAST)
         spun, last = cmath.exp(self._spun), self.last
         self.shape = last.turn * spun, last.strain * spun
 
@@ -46,12 +46,6 @@ class Pin:
     @property
     def expected_angle(self) -> float:
         return self.angle + self._spun.imag
-
-    @property
-    def scale(self) -> float:
-        """The size at the last match, over that at the start."""
-        last = self.last
-        return last.anchor.scale * area((last.turn, last.strain)) ** 0.5
 
     @property
     def is_anchored(self) -> bool:
@@ -69,7 +63,7 @@ class Pin:
         shape = compose(self.whole_shape, invert(fresh.shape))
         renewed = self.matcher.fit(image, fresh, guess, shape)
         is_better = renewed.misfit < self._constants.fresh_share * match.misfit
-        return renewed if is_better or (not in_pose(match) and renewed.misfit < 1) else match
+        return renewed if is_better or (not in_pose(*match.shape) and renewed.misfit < 1) else match
 
     def older(self, image: Image, match: Match) -> Match:
         """That of an anchor nearer to a mark, if one fits: the drift since then is shed."""
@@ -79,7 +73,7 @@ class Pin:
         suited = [
             (anchor, shape)
             for anchor in self.network.nearer_to_a_mark(match.anchor)
-            if _in_pose(*(shape := compose(whole, invert(anchor.shape))), 1.25)
+            if in_pose(*(shape := compose(whole, invert(anchor.shape))), 1.25)
         ]
         if not suited:
             return match
@@ -88,7 +82,7 @@ class Pin:
         anchor, shape = suited[turn % len(suited) if odd else 0]
         old = self.matcher.fit(image, anchor, match.position, shape)
         fits = old.misfit < min(QUIET * match.misfit + MISFIT_FLOOR, 0.8 * self._learn_above)
-        return old if fits and in_pose(old) else match
+        return old if fits and in_pose(*old.shape) else match
 
     def accept(self, match: Match, frame: int) -> None:
         anchor = match.anchor
@@ -103,10 +97,12 @@ class Pin:
             twist = self._spun + cmath.log(match.whole_shape[0] / self.whole_shape[0])
         self.angle += twist.imag
         if self._gap < 4:
-            # Growth fades, so that a mistaken change of scale cannot feed itself.
-            step = complex(0.7 * twist.real, twist.imag) / self._gap
-            self._spin += SPIN_RATE * (step - self._spin)
+            self.spin = spin_after(self.spin, twist / self._gap)
         anchor.votes += 1
+        self.last, self._frame = match, frame
+
+    def catch_up(self, match: Match, frame: int) -> None:
+        """The last anchor has answered alone up to this match, and kept `angle` and `spin`."""
         self.last, self._frame = match, frame
 
     def learn(
@@ -114,14 +110,10 @@ class Pin:
     ) -> bool:
         """Put a fresh anchor on trial if the view is new. Failed trials make it wait longer."""
         self._fresh = None
-        if (
-            match
-            and match.misfit < max(self._learn_above, match.anchor.allowance)
-            and in_pose(match)
-        ):
+        if match and match.misfit < self._learn_above and in_pose(*match.shape):
             return False
         self._waited += 1
-        if self._waited <= self._wait and (not match or in_pose(match)):
+        if self._waited <= self._wait and (not match or in_pose(*match.shape)):
             return False
         self._wait, self._waited = min(2 * self._wait + 1, LONGEST_WAIT), 0
         self._fresh = fresh = self.matcher.anchor(image, place, frame)
@@ -133,10 +125,11 @@ class Pin:
         self._fresh = None
 
 
-def in_pose(match: Match) -> bool:
-    return _in_pose(match.turn, match.strain, 1.0)
+def spin_after(spin: complex, twist: complex) -> complex:
+    # Growth fades, so that a mistaken change of scale cannot feed itself.
+    return spin + SPIN_RATE * (twist - 0.3 * twist.real - spin)
 
 
-def _in_pose(turn: complex, strain: complex, slack: float) -> bool:
+def in_pose(turn: complex, strain: complex, slack: float = 1.0) -> bool:
     size, most = abs(turn), GROWN * slack
     return 1 / most < size < most and abs(strain) < STRAINED * slack * slack * size

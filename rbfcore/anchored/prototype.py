@@ -19,33 +19,50 @@ NEARNESS = 11  # share of the weight
 HABIT = 12  # the usual squared residual, which tells background from target
 LAST = 13  # the last residual
 FACTS = 14  # single values, in these columns:
-AXIS, CONTRAST, RESIDUAL, NOISE = 0, 2, 3, 4
+AXIS, CONTRAST, RESIDUAL, NOISE, MEAN, TIP_SHARE = 0, 2, 3, 4, 5, 6
 ROWS = 15
 
-FLAT_SHARE = 0.5  # how well a flat pixel competes for a place with one of average steepness
-FLAT_REACH = 3.0  # foci, beyond which only edges are taken, so that less of a frame is read
-FAR_STEEPNESS = 3.0  # times the average gradient, for such an edge
+STRONG_CLAIM = 3.5  # beyond the flat radius
 DITHER_X, DITHER_Y = 0.7548776662, 0.5698402910  # steps of an even, aperiodic pattern
 LEAST_DITHER = 0.01
 BISECTIONS = 12
 
 
 @kernel
-def extract(
-    pixels: np.ndarray, origin: complex, pitch: complex, tag: complex, radius: float, focus: float
-) -> np.ndarray:
-    """The prototype of the disc around `tag`. If that is flat, its contrast is 0.
+def steepness(pixels: np.ndarray) -> np.ndarray:
+    """The size of the gradient, in levels a cell; 0 on the border."""
+    rows, columns = pixels.shape
+    steep, two = np.zeros((rows, columns), np.float32), np.float32(2)
+    for row in range(1, rows - 1):
+        above, level, below, line = pixels[row - 1], pixels[row], pixels[row + 1], steep[row, 1:]
+        for i in range(columns - 2):
+            falling, rising = below[i + 2] - above[i], above[i + 2] - below[i]
+            gx = two * (level[i + 2] - level[i]) + falling + rising
+            gy = two * (below[i + 1] - above[i + 1]) + falling - rising
+            line[i] = np.float32(0.125) * math.sqrt(gx * gx + gy * gy)
+    return steep
 
-    Points are dense near the tag and on edges, and weigh half at a distance of `focus`.
+
+@kernel
+def extract(
+    pixels: np.ndarray,
+    corner: complex,
+    pitch: complex,
+    claims: np.ndarray,
+    radius: float,
+    flat_radius: float,
+    focus: float,
+    noise: float,
+) -> np.ndarray:
+    """The prototype of a disc about the tag. If that is flat, its contrast is 0.
+
+    `corner` is the first pixel's offset from the tag. Points are dense where their `claims`, of
+    mean 1, are strong, and near the tag; they weigh half at a distance of `focus`. Beyond
+    `flat_radius` only strong claims count. A gradient as small as `noise` is half believed.
     """
     prototype = np.zeros((ROWS, POINTS), np.float32)
-    rows, columns = pixels.shape
-    if rows < 3 or columns < 3:
-        return prototype
-    corner = origin - tag
-    merit, steepness = _merits(pixels, corner, pitch, radius, focus)
-    if not steepness > 0:
-        return prototype
+    columns = pixels.shape[1]
+    merit = _merits(claims, corner, pitch, radius, flat_radius, focus)
     bar = _bar_for_best(merit)
     count, total, mean, square, edges = 0, 0.0, 0.0, 0.0, 1e-30 + 0j
     for index in range(merit.size):
@@ -60,7 +77,7 @@ def extract(
         # The quadratic B-spline with which `align` samples, so both are equally smooth.
         value = (36.0 * centre + 6.0 * (e + w + s + n) + (se + sw + ne + nw)) / 64
         gx, gy = (2 * (e - w) + se - sw + ne - nw) / 8, (2 * (s - n) + se - ne + sw - nw) / 8
-        real = (gx * gx + gy * gy) / (gx * gx + gy * gy + steepness**2)  # the rest is noise
+        real = (gx * gx + gy * gy) / (gx * gx + gy * gy + noise**2)
         gx, gy = gx * real / pitch.real, gy * real / pitch.imag
         far = (u * u + v * v) / focus**2
         nearness = 1 / (1 + far)
@@ -75,6 +92,8 @@ def extract(
         square += nearness * value * value
         edges -= math.sqrt(far) * complex(gx, gy) ** 2
         count += 1
+    if not count:
+        return prototype
     mean /= total
     contrast = math.sqrt(max(square / total - mean * mean, 0.0))
     if not contrast > 1e-6 * abs(mean):
@@ -93,44 +112,35 @@ def extract(
             prototype[term, i] /= contrast
     facts = prototype[FACTS]
     facts[AXIS], facts[AXIS + 1], facts[CONTRAST] = axis.real, axis.imag, contrast
+    facts[MEAN] = mean
     return prototype
 
 
 @kernel
 def _merits(
-    pixels: np.ndarray, corner: complex, pitch: complex, radius: float, focus: float
-) -> tuple[np.ndarray, float]:
-    """Each pixel's claim to be a point, dithered so that claims become odds; the mean gradient."""
-    rows, columns = pixels.shape
+    claims: np.ndarray,
+    corner: complex,
+    pitch: complex,
+    radius: float,
+    flat_radius: float,
+    focus: float,
+) -> np.ndarray:
+    """The claims, thinned with distance and dithered, so that they become odds."""
+    rows, columns = claims.shape
     merit = np.zeros(rows * columns, np.float32)
-    two, total = np.float32(2), np.float32(0)
+    thinning, step = np.float32(1 / focus**2), np.float32(pitch.real)
+    first = np.float32(corner.real + pitch.real)
+    rim, flat_rim = np.float32(radius**2), np.float32(min(radius, flat_radius) ** 2)
     for row in range(1, rows - 1):
-        above, level, below = pixels[row - 1], pixels[row], pixels[row + 1]
-        line = merit[row * columns + 1 :]
-        for i in range(columns - 2):
-            falling, rising = below[i + 2] - above[i], above[i + 2] - below[i]
-            gx = two * (level[i + 2] - level[i]) + falling + rising
-            gy = two * (below[i + 1] - above[i + 1]) + falling - rising
-            line[i] = math.sqrt(gx * gx + gy * gy)
-            total += line[i]
-    mean = total / ((rows - 2) * (columns - 2))
-    unit, thinning = np.float32(1 / mean), np.float32(1 / focus**2)
-    first, step, rim = np.float32(corner.real + pitch.real), np.float32(pitch.real), radius**2
-    flat_rim = min(rim, (FLAT_REACH * focus) ** 2)
-    for row in range(1, rows - 1):
-        line = merit[row * columns + 1 :]
+        line, claim = merit[row * columns + 1 :], claims[row, 1:]
         down, phase = np.float32((corner.imag + row * pitch.imag) ** 2), np.float32(row * DITHER_Y)
         for i in range(columns - 2):
             square = down + (first + step * np.float32(i)) ** 2
             dither = phase + np.float32(DITHER_X) * np.float32(i)
             dither += np.float32(LEAST_DITHER) - np.floor(dither)
-            claim = (line[i] * unit + np.float32(FLAT_SHARE)) / (
-                dither + dither * square * thinning
-            )
-            edge = line[i] * unit > np.float32(FAR_STEEPNESS)
-            within = square < (np.float32(rim) if edge else np.float32(flat_rim))
-            line[i] = claim if within else np.float32(0)
-    return merit, mean / 8
+            within = square < (rim if claim[i] > np.float32(STRONG_CLAIM) else flat_rim)
+            line[i] = claim[i] / (dither + dither * square * thinning) if within else np.float32(0)
+    return merit
 
 
 @kernel

@@ -1,7 +1,10 @@
 """The size of what stands at a mark, from how firmly the picture fixes a place at each scale."""
 
+import math
+
 import numpy as np
 
+from rbfcore.anchored.jit import kernel
 from rbfcore.anchored.view import SQUARE, View, look
 from rbfcore.tracker import Image
 
@@ -48,18 +51,51 @@ def size_at(
 
 def _gradients(view: View, mark: complex, size: float) -> np.ndarray:
     """The mean products of the changes over one size, down and across."""
-    cells = view.cells.astype(float)
+    cells = view.cells
     if min(cells.shape[1:]) < 3 or not (known := np.isfinite(cells)).any():
         return np.zeros((2, 2))
     if not known.all():
         cells[~known] = cells[known].mean()
-    xs, ys = offsets(view, mark)
-    smooth = blurring(ys, SMOOTHING * size) @ cells @ blurring(xs, SMOOTHING * size).T
-    down = (smooth[:, 2:, 1:-1] - smooth[:, :-2, 1:-1]) * (size / 2 / view.pitch.imag)
-    across = (smooth[:, 1:-1, 2:] - smooth[:, 1:-1, :-2]) * (size / 2 / view.pitch.real)
-    near = bell(ys[1:-1], WINDOW * size)[:, None] * bell(xs[1:-1], WINDOW * size)
-    slopes = np.array([down, across])
-    return (slopes * near).reshape(2, -1) @ slopes.reshape(2, -1).T
+    return _structure_tensor(cells, view.origin - mark, view.pitch, size)
+
+
+@kernel
+def _structure_tensor(
+    cells: np.ndarray, corner: complex, pitch: complex, size: float
+) -> np.ndarray:
+    tensor, total = np.zeros((2, 2)), 0.0
+    for plane in cells:
+        half = _blurred_down(plane.astype(np.float64), SMOOTHING * size / pitch.imag)
+        smooth = _blurred_down(half, SMOOTHING * size / pitch.real)
+        total = 0.0
+        for y in range(1, smooth.shape[0] - 1):
+            for x in range(1, smooth.shape[1] - 1):
+                offset = corner + complex(x * pitch.real, y * pitch.imag)
+                square = (offset.real**2 + offset.imag**2) / (WINDOW * size) ** 2
+                near = math.exp(-0.5 * square) + 1e-60
+                down = (smooth[y + 1, x] - smooth[y - 1, x]) * (size / 2 / pitch.imag)
+                across = (smooth[y, x + 1] - smooth[y, x - 1]) * (size / 2 / pitch.real)
+                tensor[0, 0] += near * down * down
+                tensor[0, 1] += near * down * across
+                tensor[1, 1] += near * across * across
+                total += near
+    tensor[1, 0] = tensor[0, 1]
+    return tensor / total
+
+
+@kernel
+def _blurred_down(plane: np.ndarray, deviation: float) -> np.ndarray:
+    """Its columns blurred, and then transposed, so that a second call blurs the rows."""
+    rows, columns = plane.shape
+    out, weights = np.zeros((columns, rows)), np.exp(-0.5 * (np.arange(rows) / deviation) ** 2)
+    for y in range(rows):
+        total = 0.0
+        for other in range(rows):
+            total += weights[abs(y - other)]
+        for other in range(rows):
+            for x in range(columns):
+                out[x, y] += weights[abs(y - other)] / total * plane[other, x]
+    return out
 
 
 def _noise(cells: np.ndarray) -> tuple[float, float]:

@@ -19,27 +19,60 @@ class View(NamedTuple):
     pitch: complex  # a cell's width and height
 
 
+class Window:
+    """A box of one size that is read anywhere in a picture, in cells of `grain` pixels a side.
+
+    `reach` is its half size. `mix` has a row for each channel, with the weights of the picture's
+    own one or three.
+    """
+
+    __slots__ = ("_grain", "_height", "_middle", "_mix", "_reach", "_width", "pitch")
+
+    def __init__(self, aspect: float, reach: complex, grain: int, mix: np.ndarray) -> None:
+        self._reach, self._grain, self._mix = reach, grain, mix
+        self.pitch = complex(grain * aspect, grain)
+        self._middle = (self.pitch - complex(aspect, 1)) / 2
+        self._width = (int(2 * reach.real / self.pitch.real) + 2) * grain
+        self._height = (int(2 * reach.imag / grain) + 2) * grain
+
+    def read(self, image: Image, centre: complex) -> tuple[np.ndarray, complex]:
+        """The cells that lie in the picture, and the centre of the first.
+
+        One channel is a plane, and bytes that need no mixing stay bytes.
+        """
+        first, grain, pitch = centre - self._reach, self._grain, self.pitch
+        column, row = int(first.real // pitch.real), int(first.imag // grain)
+        right, bottom = column * grain + self._width, row * grain + self._height
+        if column < 0 or row < 0:
+            column, row, right, bottom = max(column, 0), max(row, 0), max(right, 0), max(bottom, 0)
+        window = image[row * grain : bottom, column * grain : right]
+        # All else becomes float32, so that no kernel is compiled a third time.
+        cells = window.copy() if window.dtype is _BYTE else window.astype(_FLOAT, "C")
+        if grain > 1 or cells.ndim > 2:
+            rows = cells.reshape(len(cells), cells.size // (len(cells) or 1))
+            cells = _cells(rows, grain, self._mix)
+            cells = cells[0] if len(cells) == 1 else cells
+        return cells, self._middle + complex(column * pitch.real, row * grain)
+
+
 def look(
     image: Image, aspect: float, centre: complex, reach: complex, grain: int, mix: np.ndarray
 ) -> View:
-    """The part of the picture within `reach` of `centre`, in cells of `grain` pixels a side.
+    """What one `Window` shows."""
+    window = Window(aspect, reach, grain, mix)
+    cells, origin = window.read(image, centre)
+    cells = cells if cells.ndim == 3 else cells.astype(_FLOAT, copy=False)[None]
+    return View(cells, origin, window.pitch)
 
-    `mix` has a row for each channel, with the weights of the picture's own one or three.
-    """
-    width, x, y = grain * aspect, centre.real, centre.imag
-    left, top = (x - reach.real) / width, (y - reach.imag) / grain
-    left, top = int(left) * grain if left > 0 else 0, int(top) * grain if top > 0 else 0
-    right = int((x + reach.real) / width + 2) * grain
-    bottom = int((y + reach.imag) / grain + 2) * grain
-    window = image[top : bottom if bottom > 0 else 0, left : right if right > 0 else 0]
-    if grain == 1 and window.ndim == 2:
-        cells = window.astype(_FLOAT, "C")[None]
-    else:
-        # Bytes stay bytes and all else becomes float32, so that no kernel is compiled a third time.
-        pixels = window.copy() if window.dtype == _BYTE else window.astype(_FLOAT, "C")
-        cells = _cells(pixels.reshape(len(pixels), pixels.size // (len(pixels) or 1)), grain, mix)
-    middle = (grain - 1) / 2
-    return View(cells, complex((left + middle) * aspect, top + middle), complex(width, grain))
+
+def plane_at(
+    image: Image, aspect: float, centre: complex, reach: complex, grain: int, tone: np.ndarray
+) -> tuple[np.ndarray, complex, complex]:
+    """A view of one channel, to be remembered: missing cells get the mean of the others."""
+    (plane,), origin, pitch = look(image, aspect, centre, reach, grain, tone)
+    if not (finite := np.isfinite(plane)).all():
+        plane[~finite] = plane[finite].mean() if finite.any() else 0
+    return plane, origin, pitch
 
 
 @kernel

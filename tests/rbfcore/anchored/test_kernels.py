@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from rbfcore.anchored import alignment, likeness, overlay, prototype
+from rbfcore.anchored import alignment, layers, likeness, overlay, prototype, scale, silhouette
 from rbfcore.anchored.likeness import MARGIN, REACH, SIDE
 from rbfcore.anchored.pose import UNCHANGED, area, compose, invert
 from rbfcore.anchored.scale import bell
@@ -24,6 +24,18 @@ def texture():
 
 def spline(pixels, xs, ys):
     return ndimage.map_coordinates(pixels.astype(float), [ys, xs], order=2, prefilter=False)
+
+
+def points_of(pixels, tag, radius):
+    steep = prototype.steepness(pixels)
+    mean = float(steep.mean())
+    return prototype.extract(pixels, -tag, SQUARE, steep / mean + 0.5, radius, radius, 9.0, mean)
+
+
+def posed(pixels, tag, position, turn):
+    ys, xs = np.indices(pixels.shape)
+    source = tag + (xs + 1j * ys - position) / turn
+    return ndimage.map_coordinates(pixels, [source.imag, source.real], mode="nearest")
 
 
 def test_shapes_compose_and_invert_as_matrices():
@@ -48,7 +60,7 @@ def test_a_coarse_view_in_colour_knows_where_its_cells_are(grain):
 
 
 def test_a_prototype_holds_the_normalised_picture_at_its_points(texture):
-    found = prototype.extract(texture, 0j, SQUARE, 55.3 + 44.6j, 40.0, 9.0)
+    found = points_of(texture, 55.3 + 44.6j, 40.0)
     found = found[:, found[prototype.NEARNESS] > 0]
     us, vs, weights = found[[prototype.X, prototype.Y, prototype.NEARNESS]]
     values = spline(texture, 55.3 + us, 44.6 + vs)
@@ -62,7 +74,7 @@ def test_a_prototype_holds_the_normalised_picture_at_its_points(texture):
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32])
 def test_samples_are_a_quadratic_spline_at_the_posed_points(texture, dtype):
     pixels = texture.clip(0, 255).astype(dtype)
-    points = prototype.extract(texture, 0j, SQUARE, 55 + 45j, 40.0, 9.0)
+    points = points_of(texture, 55 + 45j, 40.0)
     position, turn, strain = 20.4 + 50.7j, cmath.rect(0.9, 2), 0.1j
     work = np.empty((alignment.WORK_ROWS, prototype.POINTS), np.float32)
     taps = np.empty((3, 4 * prototype.POINTS), dtype)
@@ -92,12 +104,71 @@ def test_the_regression_is_weighted_least_squares():
 
 def test_alignment_recovers_a_known_pose_and_contrast(texture):
     tag, position, turn = 55 + 45j, 56.3 + 44.2j, cmath.rect(1.04, 0.06)
-    ys, xs = np.indices(texture.shape)
-    source = tag + (xs + 1j * ys - position) / turn
-    moved = 0.5 * ndimage.map_coordinates(texture, [source.imag, source.real], mode="nearest") + 9
-    points = prototype.extract(texture, 0j, SQUARE, tag, 36.0, 9.0)
+    moved = 0.5 * posed(texture, tag, position, turn) + 9
+    points = points_of(texture, tag, 36.0)
     found = alignment.align(moved, 0j, SQUARE, points, tag, *UNCHANGED, False)
     assert found[:5] == pytest.approx((0, position, turn, 0, 0.5), abs=0.02)
+
+
+def test_steepness_is_the_size_of_a_sobel_gradient(texture):
+    expected = np.hypot(ndimage.sobel(texture, 0), ndimage.sobel(texture, 1)) / 8
+    assert prototype.steepness(texture)[1:-1, 1:-1] == pytest.approx(expected[1:-1, 1:-1], abs=1e-3)
+
+
+def test_a_body_is_posed_by_the_part_of_it_that_still_shows(texture):
+    tag, position = 55 + 45j, 63.4 + 39.7j
+    points, moved = points_of(texture, tag, 36.0), posed(texture, tag, position, 1)
+    moved[:, 56:] = texture[::-1, 56:]  # something else, over the tag and two thirds of the rest
+    light = tuple(points[prototype.FACTS, [prototype.MEAN, prototype.CONTRAST]].tolist())
+    points[prototype.FACTS, prototype.NOISE] = 0.03**2
+    guess = tag + layers.best_shift(moved, SQUARE, points, tag, *UNCHANGED, light, 12)
+    assert guess == 63 + 40j
+    *pose, _ = alignment.carry(moved, 0j, SQUARE, points, guess, *UNCHANGED, light)
+    assert pose[0] == pytest.approx(position, abs=0.3)
+    support, grip, _, side, _ = alignment.agreement(moved, 0j, SQUARE, points, *pose)
+    shown = np.mean(points[prototype.X] + position.real < 55)
+    assert shown < support < shown + 0.2
+    assert grip > shown / 2
+    assert side > 0.4
+
+
+def test_the_change_between_two_pictures_is_taken_in_a_pose_and_a_light(texture):
+    position, turn, other = 50.5 + 47.25j, cmath.rect(1.1, 0.3), texture[::-1].copy()
+    ys, xs = np.indices(texture.shape)
+    places = position + turn * (xs + 1j * ys - (55 + 45j))
+    seen = ndimage.map_coordinates(other, [places.imag, places.real], order=1, cval=np.nan)
+    found = layers.squared_change(texture, -55 - 45j, SQUARE, other, position, turn, 0j, 2.0, 7.0)
+    expected = np.nan_to_num((seen - 7) / 2 - texture) ** 2
+    assert found == pytest.approx(expected, rel=1e-3, abs=0.01)
+
+
+def test_smoothing_and_the_noise_that_it_takes_away(texture):
+    taps = np.array([0.2, 0.6, 0.2])
+    expected = ndimage.correlate(texture, np.outer(taps, taps))[1:-1, 1:-1]
+    assert layers.smoothed(texture, 0.2)[1:-1, 1:-1] == pytest.approx(expected, abs=1e-3)
+    noise = np.random.default_rng(0).normal(0, 3, (90, 90)).astype(np.float32)
+    assert 1.5 < layers.noise_of(noise - layers.smoothed(noise, 1 / 8)) < 3
+
+
+def test_the_structure_tensor_is_that_of_the_blurred_picture(texture):
+    cells, size, corner = texture[None, :21, :25].copy(), 2.0, -12.3 - 9.6j
+    ys, xs = np.arange(21) + corner.imag, np.arange(25) + corner.real
+    deviation = scale.SMOOTHING * size
+    smooth = scale.blurring(ys, deviation) @ cells[0] @ scale.blurring(xs, deviation).T
+    slopes = size * np.array(np.gradient(smooth))[:, 1:-1, 1:-1].reshape(2, -1)
+    near = np.outer(bell(ys[1:-1], scale.WINDOW * size), bell(xs[1:-1], scale.WINDOW * size))
+    expected = slopes * near.ravel() @ slopes.T
+    assert scale._structure_tensor(cells, corner, SQUARE, size) == pytest.approx(expected, 1e-4)
+
+
+def test_a_silhouette_has_its_centroid_whatever_its_shades_and_tells_a_busy_ground():
+    cells = np.full((1, 40, 40), 100, np.float32)
+    cells[0, 16:20, 14:26], cells[0, 20:25, 14:18] = 180, 20
+    place, rough = silhouette.centroid(cells, 21 + 21j, 12.0, 0.3)
+    row, column = ndimage.center_of_mass(cells[0] != 100)
+    assert (place, rough) == pytest.approx((complex(column, row), 0), abs=0.01)
+    cells[0, :, 28:] = 180
+    assert silhouette.centroid(cells, 21 + 21j, 12.0, 0.3)[1] > 0.25
 
 
 def planes_of(pixels):

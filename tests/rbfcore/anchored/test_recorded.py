@@ -14,6 +14,7 @@ from testbed.model.track import Status
 
 AIRCRAFT = ["turboprop_side", "airliner_banking", "airliner_fade_in", "airliner_scene_cut"]
 CUT = 153
+JITTER = 0.08  # px; the references have this of their own from frame to frame
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +39,7 @@ def capped_error(offsets):
     return np.fmin(np.abs(offsets).sum(axis=1), 16).mean()
 
 
-@pytest.mark.parametrize(("count", "mean", "worst"), [(1, 0.6, 0.95), (7, 0.26, 0.35)])
+@pytest.mark.parametrize(("count", "mean", "worst"), [(1, 0.55, 0.9), (7, 0.26, 0.35)])
 def test_aircraft(followed, count, mean, worst):
     errors = [capped_error(followed(clip, count)[1]) for clip in AIRCRAFT]
     assert np.mean(errors) < mean
@@ -49,7 +50,7 @@ def test_aircraft(followed, count, mean, worst):
 def test_the_error_is_within_twice_the_uncertainty_in_about_95_percent(followed, count):
     results = [followed(clip, count) for clip in AIRCRAFT]
     ratios = np.concatenate(
-        [np.abs(offsets).sum(axis=1) / stated for _, offsets, stated in results]
+        [np.abs(offsets).sum(axis=1) / np.hypot(stated, JITTER) for _, offsets, stated in results]
     )
     assert 0.92 < np.mean(ratios < 2) < 0.995
 

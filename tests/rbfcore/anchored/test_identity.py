@@ -1,0 +1,36 @@
+"""What the tracker says of a find that its motion does not vouch for."""
+
+import math
+
+from rbfcore import AnchoredTracker
+
+TAG, FAR, SHAPE = (90.3, 60.6), (300.0, 220.0), (300, 400)
+
+
+def after(draw, stages):
+    """The last estimate. A stage is a number of frames, and the noses that they show."""
+    tracker, frames = AnchoredTracker(), [tags for count, tags in stages for _ in range(count)]
+    pictures = (draw(*tags, noise=2, seed=n, shape=SHAPE) for n, tags in enumerate(frames))
+    tracker.start(next(pictures), TAG)
+    return [tracker.update(picture) for picture in pictures][-1]
+
+
+def test_the_only_thing_like_it_is_the_target_wherever_it_comes_back(draw):
+    found = after(draw, [(8, [TAG]), (8, []), (6, [FAR])])
+    assert math.dist(found[:2], FAR) < 0.2
+    assert found.uncertainty < 0.5
+
+
+def test_of_two_that_come_back_it_cannot_tell_which_and_says_so(draw):
+    other = (150.0, 200.0)
+    found = after(draw, [(8, [TAG]), (8, []), (12, [FAR, other])])
+    assert found.uncertainty > math.dist(FAR, other) / 2
+
+
+def test_a_second_that_shows_only_later_brings_the_doubt_back(draw):
+    found = after(draw, [(8, [TAG]), (8, []), (6, [FAR]), (16, [FAR, (150.0, 200.0)])])
+    assert found.uncertainty > 50
+
+
+def test_a_twin_that_keeps_its_distance_casts_no_doubt(draw):
+    assert after(draw, [(20, [TAG, FAR])]).uncertainty < 0.2
