@@ -16,7 +16,7 @@ class Levels:
     white: float = 255
 
     @classmethod
-    def of(cls, images: Iterable[np.ndarray], clipped: float = 0.05) -> "Levels":
+    def of(cls, images: Iterable[np.ndarray], clipped: float = 0.05) -> Levels:
         """Eight bits stay as they are. Deeper data may fill little of its range.
 
         `clipped` is the percentage of pixels that may be cut off at each end.

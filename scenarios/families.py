@@ -11,7 +11,7 @@ from testbed.world.script import World
 
 __all__ = ["Process", "World", "infrared_camera", "jolts", "vary", "waver"]
 
-Process = Generator[Event, None, None]
+Process = Generator[Event]
 Ranges = Mapping[str, tuple[float, float]]
 
 

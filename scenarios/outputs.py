@@ -66,7 +66,7 @@ class Outputs:
 
     def draw(
         self,
-        result: "Run | Study | BreakingPoints | Findings",
+        result: Run | Study | BreakingPoints | Findings,
         force: bool,
         video: Path | None = None,
     ) -> None:
@@ -90,7 +90,7 @@ def saving_progress(total: int | None, out: object) -> Iterator[Callable[[int], 
         raise
 
 
-def tell_saved(result: "Study | Hunt") -> None:
+def tell_saved(result: Study | Hunt) -> None:
     reused = f"; {result.reused:,} were there already (--fresh repeats them)" * bool(result.reused)
     for line in (*result.notes, f"Every run is in {result.file}{reused}"):
         tell(line)

@@ -146,7 +146,7 @@ def _trials(
     settings: Mapping[str, object] | None,
     seeds: int | Iterable[int],
     timeout: float | None = None,
-) -> dict[str, "_Trial"]:
+) -> dict[str, _Trial]:
     """One for each clip of a folder, or else just one."""
     if not (listed := list(range(seeds) if isinstance(seeds, int) else seeds)):
         raise InputError(f"seeds must be 1 or more, not {seeds}")
@@ -164,7 +164,7 @@ def _trials(
     return clips or {_NO_CLIP: trial(chosen, base)}
 
 
-def _check_each(trials: Mapping[str, "_Trial"], check: Callable[[str, "_Trial"], None]) -> None:
+def _check_each(trials: Mapping[str, _Trial], check: Callable[[str, _Trial], None]) -> None:
     """A clip that fails, or can't be read, doesn't hide how the others do."""
     __tracebackhide__ = True
     failures = []

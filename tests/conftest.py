@@ -69,7 +69,11 @@ class Clip:
     def write(self, path):
         with av.open(f"file:{path}", "w") as container:
             stream = container.add_stream("ffv1", rate=self.fps)
-            stream.width, stream.height, stream.pix_fmt = self.width, self.height, "gray"
+            stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = (
+                self.width,
+                self.height,
+                "gray",
+            )
             for n in range(self.frames):
                 container.mux(stream.encode(av.VideoFrame.from_ndarray(self.picture(n), "gray")))
             container.mux(stream.encode())
@@ -88,7 +92,7 @@ def colour_clip(tmp_path_factory):
     picture[24:36, 34:46] = (20, 40, 220)
     with av.open(f"file:{path}", "w") as container:
         stream = container.add_stream("ffv1", rate=25)
-        stream.width, stream.height, stream.pix_fmt = 96, 64, "yuv420p"
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = 96, 64, "yuv420p"
         for _ in range(3):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         container.mux(stream.encode())

@@ -98,7 +98,7 @@ class Follower:
     def unlock(self) -> None:
         self._lock, self._length = None, 0
 
-    def go_on_from(self, other: "Follower") -> None:
+    def go_on_from(self, other: Follower) -> None:
         """Expect the tag where `other`, which is a frame ahead, has found it."""
         leader, found = self.leader, other.leader
         leader.place, leader.velocity = found.place - found.velocity, found.velocity

@@ -18,7 +18,7 @@ class Anchor:
     centre: complex  # of the box around those points, from the tag
     half: complex  # and that box's half width and height
     patch: np.ndarray  # the picture, for the record
-    parent: "Anchor | None" = None  # the anchor that placed it; None for a mark
+    parent: Anchor | None = None  # the anchor that placed it; None for a mark
     drift: float = 0.0  # variance of the error that it inherited, in its own pixels
     shape: Shape = UNCHANGED  # of the target in this picture, relative to the start
     scale: float = 1.0  # the size in that shape

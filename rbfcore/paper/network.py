@@ -34,7 +34,7 @@ class Network:
     def __len__(self) -> int:
         return len(self._records)
 
-    def copy(self) -> "Network":
+    def copy(self) -> Network:
         """One that learns and votes apart. The other arrays are replaced, and never changed."""
         twin = copy(self)
         twin._records, twin._votes = self._records.copy(), self._votes.copy()

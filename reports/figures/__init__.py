@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # these are slow to import, and a run's page needs none of th
 
 
 def write_figure(
-    result: "Run | Study | BreakingPoints | Findings", path: Path | str, *, force: bool = False
+    result: Run | Study | BreakingPoints | Findings, path: Path | str, *, force: bool = False
 ) -> None:
     """Write a result as PNG, SVG or PDF, by the file's suffix."""
     from reports.figures.paper import paper_figure

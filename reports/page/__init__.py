@@ -27,7 +27,7 @@ _TEMPLATES.globals |= {
 
 
 def write_page(
-    result: "Run | Study | BreakingPoints | Findings",
+    result: Run | Study | BreakingPoints | Findings,
     path: Path | str,
     *,
     video: Path | str | None = None,
@@ -45,7 +45,7 @@ def write_page(
 
 
 def _experiment(
-    result: "Study | BreakingPoints | Findings",
+    result: Study | BreakingPoints | Findings,
 ) -> tuple[str, dict[str, Any], Scenario]:
     from reports.page.paper import paper_content
     from reports.page.study import study_content

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from reports.results import Result
 
 
-def show(result: "Result", details: bool = False) -> None:
+def show(result: Result, details: bool = False) -> None:
     """`details` adds a run's bias, jitter and other measures, and a study's long tables."""
     screen = console()
     if not isinstance(result, Run):

@@ -64,11 +64,11 @@ class Group:
             for name in self.trackers
         }
 
-    def part(self, set_aside: bool) -> "Group":
+    def part(self, set_aside: bool) -> Group:
         records = [record for record in self.records if record.set_aside == set_aside]
         return Group(f"{self.name}, {'set aside' if set_aside else 'the rest'}", records)
 
-    def with_parts(self) -> list["Group"]:
+    def with_parts(self) -> list[Group]:
         parts = [self.part(False), self.part(True)]
         return [self, *parts] if all(part.records for part in parts) else [self]
 

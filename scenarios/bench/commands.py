@@ -90,7 +90,7 @@ def _video() -> Sheet:
 
     def decode() -> None:
         with av.open("minute.mp4") as container:
-            container.streams.video[0].thread_type = "AUTO"
+            container.streams.video[0].cctx.thread_type = "AUTO"
             for _ in container.decode(video=0):
                 pass
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 from rbfcore.errors import InputError
 from reports.terminal.screen import progress_bar
@@ -17,9 +16,6 @@ from testbed.experiments.findings import Findings
 from testbed.experiments.workers import Workers
 from testbed.parts.extras import install_hint
 from testbed.trackers.registry import ORACLE, REGISTRY, by_spec, installed
-
-Job = TypeVar("Job")
-Answer = TypeVar("Answer")
 
 
 def accuracy_findings(
@@ -73,7 +69,9 @@ def with_timings(found: Findings, only: str | None) -> Findings:
     return replace(found, notes=notes, sheets=sheets)
 
 
-def _each(work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int | None) -> list[Answer]:
+def _each[Job, Answer](
+    work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int | None
+) -> list[Answer]:
     """The answers, in the order of the jobs."""
     answers = {}
     with progress_bar("runs", len(jobs)) as advance, Workers(workers) as pool:
@@ -83,5 +81,7 @@ def _each(work: Callable[[Job], Answer], jobs: Sequence[Job], workers: int | Non
     return [answers[place] for place in range(len(jobs))]
 
 
-def _numbered(work: Callable[[Job], Answer], job: tuple[int, Job]) -> tuple[int, Answer]:
+def _numbered[Job, Answer](
+    work: Callable[[Job], Answer], job: tuple[int, Job]
+) -> tuple[int, Answer]:
     return job[0], work(job[1])

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 LIMIT_BROKEN = 1
 
 
-def answer(result: "Result", as_json: bool, details: bool = False) -> None:
+def answer(result: Result, as_json: bool, details: bool = False) -> None:
     if as_json:
         from reports.summary import summary
 

@@ -39,7 +39,7 @@ def _rate(text: str) -> float:
     try:
         # Fraction alone would spend for ever on a huge exponent.
         rate = float(Fraction(text) if "/" in text else text)
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         rate = 0
     if not 0 < rate < float("inf"):
         raise BadParameter(f"'{text}' is not a rate above 0, such as 25 or 30000/1001")

@@ -21,7 +21,7 @@ SEQUENTIAL_ONE_NEURON, SEQUENTIAL_TWENTY_NEURONS = 1 / 10, 1.0
 PARALLEL = 1 / 45
 PERFECT = Clock()
 
-Process = Generator[simpy.Event, object, None]
+Process = Generator[simpy.Event, object]
 
 
 @dataclass
@@ -99,7 +99,7 @@ class _Processor:
         neurons, service = self._runner.size, self._timing.value("service", frame.time)
         return service_time(service, neurons, self._runner.process(row, frame))
 
-    def _serve(self) -> Generator[simpy.Event, tuple[int, Frame | float], None]:
+    def _serve(self) -> Generator[simpy.Event, tuple[int, Frame | float]]:
         env, timing, inbox = self._env, self._timing, self._inbox
         while True:
             row, job = yield inbox.get()

@@ -90,7 +90,7 @@ def _users(part: ControllerPart) -> Control:
             x, y = np.asarray(answer, float).tolist()
             if cmath.isfinite(move := complex(x, y)) and abs(move) < _FARTHEST_MOVE:
                 return move
-        except (TypeError, ValueError, OverflowError):
+        except TypeError, ValueError, OverflowError:
             pass
         shown = " ".join(repr(answer).split())[:60]
         raise InputError(

@@ -111,7 +111,7 @@ class _Engine:
     def build(self, tracker: TrackerPart) -> Built:
         return build_tracker(tracker, self._source.pixel_aspect, self._timeout)
 
-    def play(self, frames: range, everyone: list["_Passes"], progress: Progress | None) -> None:
+    def play(self, frames: range, everyone: list[_Passes], progress: Progress | None) -> None:
         marked: dict[int, list[_Passes]] = defaultdict(list)
         for each in everyone:
             for number in each.visible:
@@ -146,7 +146,7 @@ class _Engine:
             frame = reached.pop()
             self._turn(marked[frame.number], frame, history)
 
-    def _needs_colour(self, everyone: list["_Passes"]) -> bool:
+    def _needs_colour(self, everyone: list[_Passes]) -> bool:
         """Each point is judged by its first mark."""
         built = {part: self.build(part) for part in {each.assignment.tracker for each in everyone}}
         asked = defaultdict(list)
@@ -163,7 +163,7 @@ class _Engine:
             for tracker, point in asked[frame.number]
         )
 
-    def _turn(self, turning: list["_Passes"], frame: Frame, history: History) -> None:
+    def _turn(self, turning: list[_Passes], frame: Frame, history: History) -> None:
         """At a mark: go back to the mark before, and set out towards the next."""
         log = self.playback.deliveries
         row = len(log) - 1

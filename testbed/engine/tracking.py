@@ -176,6 +176,6 @@ def _point(given: Any) -> Point:
         x, y = np.asarray(given, dtype=float).tolist()
         if np.isfinite(x + y):
             return x, y
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         pass
     raise InputError(f"a point is (x, y), not {given!r}")

@@ -60,7 +60,7 @@ class Claim:
     evidence: list[Evidence]
     note: str = ""
     fitted: bool = False  # the scene was chosen to make it hold, so it can't count as reproduced
-    by_radius: dict[str, "Claim"] = field(default_factory=dict)
+    by_radius: dict[str, Claim] = field(default_factory=dict)
 
     @property
     def verdict(self) -> Verdict:

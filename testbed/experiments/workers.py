@@ -10,16 +10,13 @@ from contextlib import ExitStack
 from importlib import import_module
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import loky
 
 from rbfcore.errors import InputError
 from testbed.experiments.cluster import Cluster
 from testbed.parts.processes import leave_with
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _JOBS_AHEAD = 3  # for each worker; submitting no further keeps memory flat
@@ -54,7 +51,9 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
-    def map(self, work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+    def map[Job, Result](
+        self, work: Callable[[Job], Result], jobs: Iterable[Job]
+    ) -> Iterator[Result]:
         """The results, in the order in which they finish."""
         if self._executor is None and self.count == 1:
             yield from map(work, jobs)

@@ -32,10 +32,7 @@ def open_stream(path: Path) -> Iterator[VideoStream]:
     only_this_file = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
     try:
         container = av.open(
-            f"file:{path.absolute()}",
-            container_options=only_this_file,
-            options=_DECODER_LIMIT,
-            metadata_errors="replace",
+            f"file:{path.absolute()}", container_options=only_this_file, options=_DECODER_LIMIT
         )
     except (av.error.InvalidDataError, av.error.ArgumentError, EOFError) as error:
         raise InputError(f"{path} {_why_no_video(path)}") from error
@@ -43,10 +40,10 @@ def open_stream(path: Path) -> Iterator[VideoStream]:
         stream = container.streams.best("video")
         if not isinstance(stream, VideoStream) or stream.disposition & Disposition.attached_pic:
             raise InputError(f"{path} holds no video")
-        if stream.codec_context is None:
+        if stream.cctx is None:
             raise InputError(f"{path}: there is no decoder for its video; convert it to H.264")
-        stream.codec_context.options = dict(_DECODER_LIMIT)
-        stream.thread_type = "AUTO"
+        stream.cctx.options = dict(_DECODER_LIMIT)
+        stream.cctx.thread_type = "AUTO"
         yield stream
 
 

@@ -51,7 +51,7 @@ def decode(path: Path, stream: VideoStream, countable: bool = False) -> Iterator
 
 
 def _decode_and_drain(path: Path, stream: VideoStream, sent: deque[int]) -> Iterator[VideoFrame]:
-    decoder = stream.codec_context
+    decoder = stream.cctx
     previous = None
     try:
         for packet in _whole_packets(path, stream):

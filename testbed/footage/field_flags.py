@@ -9,7 +9,7 @@ _ORDERS = {2: "top", 3: "bottom", 4: "top", 5: "bottom"}
 
 
 def stream_order(stream: VideoStream) -> str | None:
-    return _ORDERS.get(stream.codec_context.field_order)
+    return _ORDERS.get(stream.cctx.field_order)
 
 
 class FieldFlags:

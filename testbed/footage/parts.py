@@ -13,7 +13,7 @@ from testbed.footage.pictures import count_pictures, decode_picture, open_pictur
 from testbed.io.suffixes import TIFF_SUFFIXES
 from testbed.model.source import Calibration
 
-Pictures = Generator[Picture, None, None]
+Pictures = Generator[Picture]
 
 
 class Part(ABC):

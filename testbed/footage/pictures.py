@@ -62,7 +62,7 @@ def _first_picture(path: Path) -> Picture:
 
 
 @contextmanager
-def open_picture(path: Path) -> Iterator["ImageFile"]:
+def open_picture(path: Path) -> Iterator[ImageFile]:
     from PIL import Image
 
     with reading(path, "a picture"):
@@ -74,12 +74,12 @@ def open_picture(path: Path) -> Iterator["ImageFile"]:
             yield file
 
 
-def count_pictures(file: "ImageFile") -> int:
+def count_pictures(file: ImageFile) -> int:
     """The further pictures in a camera's JPEG are previews, not frames."""
     return 1 if file.format == "MPO" else getattr(file, "n_frames", 1)
 
 
-def decode_picture(path: Path, file: "ImageFile") -> Picture:
+def decode_picture(path: Path, file: ImageFile) -> Picture:
     """The picture at which the file stands, at its stored depth."""
     with warnings.catch_warnings(action="ignore"):
         shape = (file.height, file.width, 3)
@@ -124,7 +124,7 @@ def _read_colours(path: Path) -> np.ndarray:
         return np.asarray(file.convert("RGB"))
 
 
-def _is_deep(file: "ImageFile") -> bool:
+def _is_deep(file: ImageFile) -> bool:
     """Whether it has samples of over 8 bits that Pillow would not give as 16."""
     if file.format not in ("PNG", "PPM") or count_pictures(file) > 1:
         return False

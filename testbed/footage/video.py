@@ -25,7 +25,7 @@ from testbed.io.reading import reading
 from testbed.model.source import Frame
 
 # Frames with their numbers, and their times from frame 0 in the stream's time base.
-Pass = Generator[tuple[int, int, VideoFrame], None, None]
+Pass = Generator[tuple[int, int, VideoFrame]]
 _LARGE_FRAME = 900_000  # pixels; 720p is over it
 
 
@@ -34,8 +34,8 @@ class Video(Footage):
         super().__init__(path, choices)
         choose(path, "series", choices.series, [""])
         with open_stream(path) as stream:
-            check_size(path, stream.width, stream.height)
-            stream.thread_type = "SLICE"  # frame threads would decode several to give the first
+            check_size(path, stream.cctx.width, stream.cctx.height)
+            stream.cctx.thread_type = "SLICE"  # frame threads decode several to give the first
             frames = decode(path, stream)
             try:
                 first = next(frames, None)
@@ -102,7 +102,7 @@ class Video(Footage):
         count, seen = frames_to_sample(self.shape), set()
         # Damage is for a pass to report, when it gets there.
         with open_stream(self._location) as stream, suppress(DamageError, av.FFmpegError):
-            stream.thread_type = "SLICE"
+            stream.cctx.thread_type = "SLICE"
             container = container_of(stream)
             # Large frames are costly, so one place must do where only a note depends on it.
             large = self.shape[0] * self.shape[1] > _LARGE_FRAME and not self._opens_flagged
@@ -180,7 +180,7 @@ def _prepend(first: tuple[int, int, VideoFrame], rest: Pass) -> Pass:
 
 def _one_frame_a_packet(stream: VideoStream, first: VideoFrame) -> bool:
     """Interlaced video may store each field apart, and some codecs have packets with no picture."""
-    codec = stream.codec_context.codec
+    codec = stream.cctx.codec
     if codec.intra_only or codec.canonical_name == "ffv1":
         return True
     # Program streams leave many packets without a timestamp.
@@ -194,7 +194,7 @@ def _stamped_as_stored(stream: VideoStream, first: VideoFrame, rest: Iterator[Vi
 
     AVI and ASF have no others, and careless muxers write them to any container.
     """
-    if not stream.codec_context.has_b_frames:
+    if not stream.cctx.has_b_frames:
         return False
     if stream.container.format.name in ("avi", "asf"):
         return True

@@ -36,7 +36,7 @@ def encode(
         if woven:
             options |= {"flags": "+ildct+ilme", "x264-params": f"{interlace[0]}ff=1"}
         stream = container.add_stream("libx264", rate, options)
-        codec = stream.codec_context
+        codec = stream.cctx
         codec.width, codec.height, codec.pix_fmt = first.width, first.height, first.format.name
         codec.color_range, codec.colorspace = first.color_range, first.colorspace
         codec.thread_type, codec.thread_count = "FRAME", _THREADS

@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rbfcore.errors import InputError
@@ -20,7 +20,7 @@ Paths = Iterable[Path | None]  # None stands for an option that was not given
 
 def check_outputs(outputs: Paths, inputs: Paths = (), force: bool = False) -> None:
     """Refuse what `writing` would refuse. Call it before the long work."""
-    present = [path for path in inputs if path and os.path.exists(path)]  # noqa: PTH110
+    present = [path for path in inputs if path and path.exists()]
     taken: set[Path] = set()
     for path in filter(None, outputs):
         if path == STANDARD_OUTPUT:
@@ -91,6 +91,8 @@ def _naming(path: Path) -> Iterator[None]:
 
 
 def _check_writable(path: Path, place: Path, force: bool) -> None:
+    with suppress(FileNotFoundError, NotADirectoryError):
+        path.stat()  # unlike `exists`, it tells of a name that is too long
     if path.exists() and not path.is_file():
         kind = "a folder" if path.is_dir() else "not an ordinary file"
         raise InputError(f"{path} is {kind}: name a file to write")

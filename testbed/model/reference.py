@@ -17,7 +17,7 @@ class Reference:
     sizes: np.ndarray | None = None  # (n, 2): a box's width and height about xy, or else NaN
 
     @classmethod
-    def from_marks(cls, marks: Mapping[int, Point | None]) -> "Reference":
+    def from_marks(cls, marks: Mapping[int, Point | None]) -> Reference:
         frames = sorted(marks)
         xy = [marks[frame] or (np.nan, np.nan) for frame in frames]
         return cls(np.array(frames, dtype=np.int64), np.array(xy, dtype=float).reshape(-1, 2))
@@ -28,21 +28,21 @@ class Reference:
             for frame, (x, y) in zip(self.frames.tolist(), self.xy.tolist(), strict=True)
         }
 
-    def rows(self, chosen: np.ndarray) -> "Reference":
+    def rows(self, chosen: np.ndarray) -> Reference:
         sizes = None if self.sizes is None else self.sizes[chosen]
         return Reference(self.frames[chosen], self.xy[chosen], sizes)
 
-    def visible(self) -> "Reference":
+    def visible(self) -> Reference:
         return self.rows(~np.isnan(self.xy[:, 0]))
 
-    def between(self, start: int, stop: int | None, step: int = 1) -> "Reference":
+    def between(self, start: int, stop: int | None, step: int = 1) -> Reference:
         """The rows whose frames are in `range(start, stop, step)`."""
         keep = (self.frames >= start) & ((self.frames - start) % step == 0)
         if stop is not None:
             keep &= self.frames < stop
         return self.rows(keep)
 
-    def spread(self, count: int) -> "Reference":
+    def spread(self, count: int) -> Reference:
         """At most `count` of the visible marks, evenly spaced from the first to the last."""
         seen = self.visible()
         places = np.linspace(0, len(seen.frames) - 1, min(count, len(seen.frames)))

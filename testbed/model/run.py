@@ -38,7 +38,7 @@ class Run:
     def has_reference(self) -> bool:
         return bool(self.hidden.any() or not np.isnan(self.reference).all())
 
-    def seen_by(self, name: str) -> "Run":
+    def seen_by(self, name: str) -> Run:
         """The run with the reference of one track's pictures, which differs if it steered."""
         if (view := self.tracks[name].view) is None:
             return self

@@ -181,7 +181,7 @@ class Scenario(ScenarioParts):
         script = [Path(self.name)] * self.name.endswith(".py")
         return [*self.files().values(), *(part.file for part in self.parts() if part.file), *script]
 
-    def differences(self, other: "Scenario") -> dict[str, Any]:
+    def differences(self, other: Scenario) -> dict[str, Any]:
         """The settings in which this scenario departs from another."""
         registered = [part.spec for part in self._tracker_parts() if part.is_registered]
         theirs = other.settings() | _arguments({name: other.tracker(name) for name in registered})

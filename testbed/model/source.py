@@ -16,7 +16,7 @@ class Frame(NamedTuple):
     time: float  # seconds from frame 0
     image: Image  # grey; of interlaced video, the first field at the frame's full height
     colour: Image | None = None  # rows × columns × RGB, made only when it is sliced
-    second_field: "Frame | None" = None  # of interlaced video, with its own later time
+    second_field: Frame | None = None  # of interlaced video, with its own later time
     field: int = 0  # 1 for such a second field, once the engine plays it on its own
 
     def rgb(self) -> np.ndarray:

@@ -90,7 +90,7 @@ class Timeline:
         return tuple(events)
 
     @cached_property
-    def _curves(self) -> dict[str, "_Curve"]:
+    def _curves(self) -> dict[str, _Curve]:
         knots: dict[str, list[tuple[float, float]]] = {}
         for event in self.events:
             for key, value in event.details["values"].items() if event.kind == "set" else ():

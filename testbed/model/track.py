@@ -40,7 +40,7 @@ class Track:
     neurons: list[Neuron] | None = None  # None for a tracker that doesn't tell when it learns
     seconds: float = 0.0  # wall time spent in `update`
     failure: str | None = None  # why the tracker gave no more answers, if it broke down
-    second_field: "Track | None" = None  # of interlaced video: the answers at `Run.field_times`
+    second_field: Track | None = None  # of interlaced video: the answers at `Run.field_times`
     view: View | None = None  # with a steered mount; its positions are in those pictures
 
     @classmethod

@@ -1,6 +1,7 @@
 """The settings that a class or a function offers: its keyword arguments, with their types."""
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass, replace
@@ -32,7 +33,8 @@ class Parameter:
         if self.annotation is not EMPTY:
             with suppress(Exception):  # any class at all may be named there
                 optional = self.annotation | None if self.default is None else self.annotation
-                return TypeAdapter(optional)
+                if (adapter := TypeAdapter(optional)).pydantic_complete:
+                    return adapter
         kind = Path if isinstance(self.default, Path) else type(self.default)
         by_default = kind in (bool, float, str, Path, tuple, list) or issubclass(kind, Enum)
         return TypeAdapter(int | float if kind is int else kind if by_default else Any)
@@ -66,7 +68,7 @@ def parameters(code: Callable[..., Any]) -> dict[str, Parameter]:
 
 
 def _parameters(code: Callable[..., Any]) -> Iterator[tuple[str, Parameter]]:
-    for name, each in _signature(code).parameters.items():
+    for name, each in signature(code).parameters.items():
         if each.kind is each.VAR_KEYWORD:
             yield ANY_KEYWORD, Parameter()
         elif is_dataclass(each.default) and not isinstance(each.default, type):
@@ -77,10 +79,10 @@ def _parameters(code: Callable[..., Any]) -> Iterator[tuple[str, Parameter]]:
             yield name, Parameter(each.default, each.annotation)
 
 
-def _signature(code: Callable[..., Any]) -> inspect.Signature:
-    for evaluated in (True, False):
+def signature(code: Callable[..., Any]) -> inspect.Signature:
+    for evaluated, form in ((True, Format.VALUE), (False, Format.FORWARDREF)):
         with suppress(Exception):  # an annotation may name what is not imported
-            return inspect.signature(code, eval_str=evaluated)
+            return inspect.signature(code, eval_str=evaluated, annotation_format=form)
     return inspect.Signature()  # a class written in C may not tell
 
 
@@ -100,7 +102,7 @@ def grouped(code: Callable[..., Any], values: Mapping[str, Any]) -> dict[str, An
     for name, value in values.items():
         group = parameters(code).get(name, Parameter()).group
         (groups.setdefault(group, {}) if group else keywords)[name] = value
-    declared = _signature(code).parameters if groups else {}
+    declared = signature(code).parameters if groups else {}
     return keywords | {name: replace(declared[name].default, **v) for name, v in groups.items()}
 
 

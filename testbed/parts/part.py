@@ -4,7 +4,6 @@ Trackers, scripts, effects and mount controllers are all parts. So their argumen
 which can be set, varied, stored and replayed alike.
 """
 
-import inspect
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -25,6 +24,7 @@ from testbed.parts.parameters import (
     grouped,
     parameters,
     plain,
+    signature,
 )
 from testbed.parts.text import folded, setting_text
 
@@ -49,7 +49,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
     code: Code | None = Field(default=None, exclude=True, repr=False)  # if it is already loaded
 
     @classmethod
-    def of(cls, given: "Self | str | Code") -> Self:
+    def of(cls, given: Self | str | Code) -> Self:
         return given if isinstance(given, cls) else cls(**cls._fields(given))
 
     @model_validator(mode="before")
@@ -90,7 +90,7 @@ class Part(BaseModel, frozen=True, extra="forbid", ser_json_inf_nan="constants")
         code, bound = given, {}
         if isinstance(given, partial):
             code = given.func
-            by_place = zip(inspect.signature(code).parameters, given.args, strict=False)
+            by_place = zip(signature(code).parameters, given.args, strict=False)
             bound = flattened(code, dict(by_place) | given.keywords)
         offered = cls._offered(code)
         # An argument is a setting if typing its value gives that value back.

@@ -59,7 +59,7 @@ class _Host:
             pickle.dump(Request(method, tracker, pixels, values, finished), self._requests, 5)
             self._requests.flush()
             return pickle.load(self._replies)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self.close(_GRACE)
             late = f"gave no answer within {timeout:g} s (--timeout)"
             self.death = late if self._hung else f"crashed with {_cause(self._process.returncode)}"

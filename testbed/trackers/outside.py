@@ -115,7 +115,7 @@ class OutsideTracker:
                 found = Estimate(*(math.nan if v is None else float(v) for v in (x, y, *others)))
                 if not (found.uncertainty < 0 or any(abs(v) >= _FARTHEST for v in found)):
                     return found
-        except (TypeError, ValueError, LookupError, RuntimeError):
+        except TypeError, ValueError, LookupError, RuntimeError:
             pass
         shown = " ".join(repr(answer).split())[:60]
         raise TrackerError(

@@ -41,7 +41,7 @@ class Backdrop:
         elif background.photo:
             backdrops.photograph(background.photo, self.blur, 1)  # to refuse a bad file at once
 
-    def over(self, views: Views) -> "_BackdropLayer":
+    def over(self, views: Views) -> _BackdropLayer:
         return _BackdropLayer(self, views)
 
     def shifts(self, times: np.ndarray, delay: float = 0) -> np.ndarray:

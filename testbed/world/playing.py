@@ -19,6 +19,7 @@ from testbed.model.scenario import Scenario
 from testbed.model.streams import stream
 from testbed.model.timeline import DRIFT, Timeline
 from testbed.parts.loading import describe
+from testbed.parts.parameters import signature
 from testbed.world.script import World
 
 MAX_STEPS = 200_000  # of SimPy's, in all
@@ -44,13 +45,13 @@ def play(scenario: Scenario, seed: int, end: float) -> Timeline:
     return Timeline(settings, tuple(world.events))
 
 
-def _start(script: ScriptPart, env: "_Environment", world: World) -> None:
+def _start(script: ScriptPart, env: _Environment, world: World) -> None:
     code = script.load()
     code, keywords = (
         (script.build().run, {}) if isinstance(code, type) else (code, script.keywords())
     )
     try:
-        inspect.signature(code).bind(env, world, **keywords)
+        signature(code).bind(env, world, **keywords)
     except TypeError as error:
         raise InputError(
             f"it must take (env, world), and any other argument needs a default or a value: {error}"

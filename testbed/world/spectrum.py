@@ -19,7 +19,7 @@ class Spectrum(NamedTuple):
     inverted: bool
 
     @classmethod
-    def of(cls, scenario: Scenario) -> "Spectrum":
+    def of(cls, scenario: Scenario) -> Spectrum:
         name = scenario.camera.spectrum or ("colour" if scenario.target.model else "grey")
         return cls(name == "colour", name in ("infrared", "black-hot"), name == "black-hot")
 

@@ -27,7 +27,7 @@ class Aim(NamedTuple):
     offset: np.ndarray  # x and y, px
     speed: np.ndarray  # px a frame
 
-    def against(self, place: np.ndarray, speed: np.ndarray) -> "Aim":
+    def against(self, place: np.ndarray, speed: np.ndarray) -> Aim:
         """To move a thing is to turn the camera the other way."""
         return Aim(self.offset - place, self.speed - speed)
 

@@ -287,7 +287,7 @@ def test_every_frame_that_a_long_page_names_opens_with_its_neighbours(long_track
 def test_the_stops_throughout_a_long_video_are_its_key_frames(made_run):
     with av.open("long.mp4", "w") as container:
         stream = container.add_stream("libx264", 25, {"x264-params": "keyint=40:scenecut=0"})
-        stream.width = stream.height = 16
+        stream.cctx.width = stream.cctx.height = 16
         for _ in range(1300):
             container.mux(
                 stream.encode(av.VideoFrame.from_ndarray(np.zeros((16, 16), np.uint8), "gray"))

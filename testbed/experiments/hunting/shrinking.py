@@ -11,7 +11,7 @@ from testbed.experiments.hunting.trials import Trial
 PRECISION = 0.02  # of a setting's range
 _ALIKE = 0.8  # of the way from the scenario's value to a failure's, from where it is that failure
 
-Steps = Generator[Trial, Outcome, None]  # yields each run that it needs, and is sent the outcome
+Steps = Generator[Trial, Outcome]  # yields each run that it needs, and is sent the outcome
 
 
 @dataclass(eq=False)

@@ -70,7 +70,7 @@ class Space:
     needs: dict[str, tuple[str, object]]  # by key: the setting whose calm value voids it, and that
 
     @classmethod
-    def of(cls, scenario: Scenario, ranges: Ranges | None, fixed: Collection[str] = ()) -> "Space":
+    def of(cls, scenario: Scenario, ranges: Ranges | None, fixed: Collection[str] = ()) -> Space:
         """`fixed` are keys that are left out where no ranges are given."""
         declared, settings = scenario.declarations(), scenario.settings()
         if ranges:

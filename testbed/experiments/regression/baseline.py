@@ -31,7 +31,7 @@ class _Stored(Settings):
     def load(cls, path: Path) -> Self:
         try:
             return cls.model_validate_json(path.read_bytes())
-        except (ValidationError, InputError):
+        except ValidationError, InputError:
             raise InputError(f"{path} is not {cls.what} that this version can read") from None
 
     def save(self, path: Path) -> None:
@@ -50,7 +50,7 @@ class Baseline(_Stored):
     seeds: dict[int, SeedResult]
 
     @classmethod
-    def record(cls, scenario: Scenario, scores: Mapping[int, Score]) -> "Baseline":
+    def record(cls, scenario: Scenario, scores: Mapping[int, Score]) -> Baseline:
         seeds = {
             seed: SeedResult(
                 capped_error=ERROR_CAP if score.capped is None else score.capped,

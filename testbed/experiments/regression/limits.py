@@ -64,7 +64,7 @@ def badness(score: Score) -> tuple[float, float]:
     return -math.inf if onset is None else -onset, score.capped or 0.0
 
 
-def study_breaches(study: "Study", limits: Limits) -> Iterator[str]:
+def study_breaches(study: Study, limits: Limits) -> Iterator[str]:
     """For each tracker that failed or broke a limit, a line on its worst run."""
     for tracker in study.contestants:
         runs = [(cell, row) for cell in study.cells for row in cell.rows if row.tracker == tracker]

@@ -122,7 +122,7 @@ def read_sheet(path: Path) -> Sheet:
                 records.append(Record(values, row, cells["replay"], cells["cell"]))
             except FormatError:
                 raise
-            except (ValueError, KeyError, TypeError):
+            except ValueError, KeyError, TypeError:
                 bad.append(number)
     except FormatError as error:
         raise InputError(f"{path}: {error}") from None

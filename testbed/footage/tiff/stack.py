@@ -161,7 +161,7 @@ def _views(path: Path, series: Series, choices: Choices, alone: bool) -> list[_V
     letters = axes.lower().replace("r", "p")
     return [
         _View(
-            ":".join(filter(None, [series.name, *map("{}{}".format, letters, place)])),
+            ":".join(filter(None, [series.name, *map("{}{}".format, letters, place, strict=True)])),
             series,
             planes[place],
             along,

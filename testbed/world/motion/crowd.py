@@ -14,6 +14,7 @@ _SWAY = 0.8  # spacings, which lets neighbours in a swarm cross
 class Crowd:
     def __init__(self, decoy: Decoy, seed: int, timeline: Timeline) -> None:
         self._timeline, count, rng = timeline, decoy.crowd, stream(seed, "crowd")
+        self._sways: np.ndarray
         if decoy.layout == "grid":
             reach = int(np.sqrt(count)) // 2 + 1
             places = np.indices((2 * reach + 1,) * 2).reshape(2, -1).T - reach

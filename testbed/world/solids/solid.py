@@ -35,7 +35,7 @@ _SWEEP = 1.5  # pixels that a part may turn through between two moments of an ex
 _CENTRE, _SHEAR, _STRETCH, _BEATS = np.s_[9:11], 15, 16, 18
 
 
-def solid_of(target: Target, largest: float, timeline: Timeline, infrared: bool) -> "Solid":
+def solid_of(target: Target, largest: float, timeline: Timeline, infrared: bool) -> Solid:
     """`largest` is the most that its size will be."""
     model, tag = target.model, target.tag
     if isinstance(model, Path):

@@ -133,7 +133,7 @@ def test_the_axis_turns_anticlockwise_about_the_origin(track):
 def test_a_ruler_respects_pixels_that_are_not_square(track, clip):
     with av.open("wide.mp4", "w") as container:
         stream = container.add_stream("libx264", rate=25, options={"crf": "0"})
-        stream.width, stream.height, stream.codec_context.sample_aspect_ratio = (
+        stream.cctx.width, stream.cctx.height, stream.cctx.sample_aspect_ratio = (
             240,
             160,
             Fraction(2),

@@ -95,7 +95,7 @@ def woven(clip):
     """The clip's pictures as the fields of 20 frames, top first, in a file that doesn't say so."""
     with av.open("woven.mkv", "w") as container:
         stream = container.add_stream("ffv1", rate=25)
-        stream.width, stream.height, stream.pix_fmt = clip.width, clip.height, "gray"
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = clip.width, clip.height, "gray"
         for n in range(20):
             picture = clip.picture(2 * n)
             picture[1::2] = clip.picture(2 * n + 1)[1::2]

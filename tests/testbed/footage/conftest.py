@@ -44,7 +44,7 @@ class Clips:
             stream = container.add_stream(codec, rate=25, options=options)
             settings = {"width": WIDTH, "height": HEIGHT, "pix_fmt": "yuv420p"} | settings
             for setting, value in settings.items():
-                setattr(stream.codec_context, setting, value)
+                setattr(stream.cctx, setting, value)
             if turn:
                 stream.set_display_rotation(*turn)
             for number, tick in enumerate(ticks):

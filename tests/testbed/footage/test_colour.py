@@ -22,8 +22,8 @@ def write(path, codec, pix_fmt, matrix=None, tag=2, levels=1, turn=0):
     )
     with av.open(path, "w") as container:
         stream = container.add_stream(codec, rate=25)
-        stream.width, stream.height, stream.pix_fmt = 96, 64, pix_fmt
-        stream.codec_context.colorspace, stream.codec_context.color_range = tag, levels
+        stream.cctx.width, stream.cctx.height, stream.cctx.pix_fmt = 96, 64, pix_fmt
+        stream.cctx.colorspace, stream.cctx.color_range = tag, levels
         if turn:
             stream.set_display_rotation(turn)
         container.mux(stream.encode(frame) + stream.encode())

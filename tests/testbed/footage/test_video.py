@@ -225,3 +225,11 @@ def test_an_avi_with_empty_ticks_between_frames_is_timed_to_its_end(clips):
     path = clips.write("padded.avi", range(0, 40, 2), options={"bf": "2"})
     times = [frame.time for frame in open_footage(path).frames()]
     assert np.diff(times)[-5:] == pytest.approx(2 / 25)
+
+
+def test_a_title_that_is_not_utf8_is_harmless(clips):
+    path = clips.write("titled.avi", range(5))
+    data = path.read_bytes()
+    assert b"Lavf" in data
+    path.write_bytes(data.replace(b"Lavf", b"\xe9\xff\xe0\xf1"))
+    assert len(list(open_footage(path).frames())) == 5

@@ -151,3 +151,17 @@ def test_a_script_may_hold_its_own_tracker_but_not_start_processes_for_it(comman
     assert json.loads(command("run both.py --json").out)["trackers"]["Mine"]["mean"] == 3
     Path("both.py").write_text(script + "simulate(scenario, timeout=9)\n")
     assert command("run both.py").refused("it runs itself")
+
+
+class Annotated(Sliding):
+    """Its annotations name what only a type checker imports."""
+
+    def __init__(self, rate: Rate = 0.1, way: tuple[Rate, Rate] = (1, 0)):  # noqa: F821
+        super().__init__(rate, way=way)
+
+
+def test_annotations_that_cannot_be_evaluated_cost_no_setting():
+    scenario = STILL.with_trackers(partial(Annotated, 0.2))
+    run = simulate(scenario.with_settings({"Annotated.rate": "0.5", "Annotated.way": "0,1"}))
+    (track,) = (track for name, track in run.tracks.items() if name != "oracle")
+    assert track.xy[-1] - track.xy[0] == pytest.approx((0, 2.5))

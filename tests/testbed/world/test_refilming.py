@@ -46,7 +46,8 @@ def test_a_plain_recording_is_played_untouched(clip):
 def test_shake_moves_the_reference_with_the_picture(clip):
     plain, shaken = opened(clip, {}), opened(clip, {"camera.shake": 5})
     before, after = (
-        np.array(list(map(centroid, pictures(each), each.reference.xy))) for each in (plain, shaken)
+        np.array(list(map(centroid, pictures(each), each.reference.xy, strict=True)))
+        for each in (plain, shaken)
     )
     moved = shaken.reference.xy - plain.reference.xy
     assert moved.std() > 3

@@ -55,7 +55,7 @@ def test_off_the_axis_of_a_still_camera(world):
     throw = f"{BALL} flight=throw throw_speed=4 x=45 y=-20"
     truth = world.light(throw).truth.xy[[7, 12]]
     sights = (truth - CENTRE - (45, -20)) / (SIZE * DISTANCE)
-    check(world.cover(throw, [7, 12]), map(analytic, truth, sights))
+    check(world.cover(throw, [7, 12]), map(analytic, truth, sights, strict=True))
 
 
 def test_through_a_turned_mount(world):
