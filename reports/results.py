@@ -6,5 +6,5 @@ from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
 from testbed.model.run import Run
 
-Experiment = Study | BreakingPoints | Explanation | Findings | Hunt
-Result = Run | Experiment
+Experiment = Study | BreakingPoints | Findings | Hunt
+Result = Run | Explanation | Experiment

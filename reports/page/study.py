@@ -4,9 +4,10 @@ from typing import Any
 
 from reports.figures.study import study_figure
 from reports.glossary import setting_meanings
-from reports.page.downloads import cell_lines, download, pair_lines
+from reports.page.downloads import download
 from reports.page.parts import changed_settings
 from reports.page.plots import WIDTHS, themes
+from reports.page.study_csv import cell_lines, pair_lines
 from reports.study_tables import cells_table, knees_table, pairs_table, pointing_table
 from reports.study_trends import study_trends
 from reports.study_words import breaking_verdicts, study_subtitle, study_verdicts

@@ -1,13 +1,11 @@
-"""The report of each result that is not a single run."""
+"""The report of each result that has many runs."""
 
 from rich.console import RenderableType
 
 from reports.results import Experiment
-from reports.terminal.explanation import explanation_report
 from reports.terminal.findings import findings_report
 from reports.terminal.hunt import hunt_report
 from reports.terminal.study import breaking_report, study_report
-from testbed.experiments.explain import Explanation
 from testbed.experiments.findings import Findings
 from testbed.experiments.hunting import Hunt
 from testbed.experiments.studies import BreakingPoints, Study
@@ -19,8 +17,6 @@ def experiment_report(result: Experiment, width: int, details: bool = False) -> 
             return study_report(result, width, details)
         case BreakingPoints():
             return breaking_report(result, width)
-        case Explanation():
-            return explanation_report(result)
         case Hunt():
             return hunt_report(result, width)
         case Findings():
