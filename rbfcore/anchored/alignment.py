@@ -22,6 +22,7 @@ from rbfcore.anchored.prototype import (
     FAR,
     GAIN,
     HABIT,
+    HABIT_HALVES,
     LAST,
     LEVEL,
     NEARNESS,
@@ -48,7 +49,6 @@ LEAST_VARIANCE = 0.0001  # residuals are in units of the patch's contrast
 
 OUTLIER = 2.0  # squared residual, over the typical one, that halves a point's weight
 HABIT_RATE, FACT_RATE = 0.25, 0.1
-HABIT_HALVES = 0.1  # the habit at which a point's weight halves
 LEAST_FACT = 0.001  # residuals and noise under this are alike
 
 # A patch may be burnt out once its contrast has grown. Levels are in units of that contrast.

@@ -44,7 +44,6 @@ class Constants:
     evidence: float = fitted(9.7, 5.0, 20.0)  # for each unit of likeness
     least_likeness: float = fitted(0.12, 0.05, 0.4)  # that is worth anything, on a plain ground
     clutter: float = fitted(0.8, 0.3, 3.0)  # how the likeness of its surroundings raises that
-    margin: float = fitted(0.24, 0.1, 0.6)  # under the usual likeness, past which it is not raised
     fit: float = fitted(0.73, 0.1, 2.5)  # for each factor of e by which the misfit is under no_fit
     no_fit: float = fitted(0.33, 0.12, 0.45)
     rise: float = fitted(0.82, 0.1, 3.0)  # for each factor of e that a spot is worse than usual
@@ -52,15 +51,12 @@ class Constants:
     return_rise: float = fitted(2.3, 0.5, 6.0)  # more, where its motion does not vouch for it
     lone: float = fitted(0.88, 0.5, 1.0)  # share of those that a spot on a plain ground is spared
     usual_rise: float = fitted(0.028, 0.01, 0.15)  # rate at which a worse look becomes usual
-    turn_cost: float = fitted(1.7, 0.5, 2.5)  # for each radian by which a corner has turned unseen
     rival_cost: float = fitted(12.0, 3.0, 20.0)
 
     # Motion
     least_spread: float = fitted(0.51, 0.2, 1.2)  # of a prediction, in sizes
     tail: float = fitted(1.6, 1.0, 3.5)  # the power by which wide misses grow rare
     jump: float = fitted(0.863, 0.7, 0.9)  # cost of being anywhere, in perfect sightings
-    interest: float = fitted(0.38, 0.15, 0.9)  # share of a miss's cost, due again until it leads
-    loss_doubt: float = fitted(0.84, 0.1, 1.0)  # trust in its motion lost with each unseen frame
 
     # Which thing it is
     leap: float = fitted(1.8, 1.0, 3.0)  # spreads from the prediction
@@ -75,9 +71,9 @@ class Constants:
     centre_doubt: float = fitted(0.5, 0.1, 4.0)  # variance of the mark's template, in sizes squared
 
     # The variance of an answer
-    noise_doubt: float = fitted(7.5, 1.0, 20.0)
-    misfit_doubt: float = fitted(0.057, 0.01, 0.5)
+    noise_doubt: float = fitted(9.0, 1.0, 20.0)
     lasting_doubt: float = fitted(8.0, 1.0, 50.0)
+    unseen_turn: float = fitted(3.0, 2.5, 6.0)  # px that it moves the tag, for each of an edge's
     pose_doubt: float = fitted(0.4, 0.02, 1.0)
     hold_doubt: float = fitted(0.47, 0.3, 4.0)
     slide_above: float = fitted(0.06, 0.03, 0.12)  # misfit, over twice its best, that is trouble

@@ -1,10 +1,11 @@
-"""Doubts that outlast a frame: of the look, the other hypotheses, a slide, and staying behind."""
+"""Doubts that outlast a frame: of the look, the rivals, a slide, an arc, and staying behind."""
 
 import math
 
 from rbfcore.anchored.constants import Constants
 from rbfcore.anchored.hypotheses import Hypothesis, Sighting
-from rbfcore.anchored.matching import MISFIT_FLOOR
+from rbfcore.anchored.matching import MISFIT_FLOOR, Match
+from rbfcore.anchored.prototype import pivot
 
 UNLIKELY = 6.0  # log odds behind the leader at which a hypothesis casts no doubt
 SETTLED = 4  # sightings, before which the usual misfit is a guess
@@ -18,12 +19,12 @@ class Doubt:
         self.slide = 0.0  # how far it may have gone since a bad fit
         self.best = FIRST_BEST  # the least that the usual misfit has been
         self._size, self._k = size, constants
-        self._look = self._rivalry = self._behind = self._speed = 0.0
+        self._look = self._rivalry = self._behind = self._speed = self._arc = 0.0
         self._since = 0
 
     @property
     def variance(self) -> float:
-        return self._look + self._rivalry + self.slide**2 + self._behind**2
+        return self._look + self._rivalry + self.slide**2 + self._behind**2 + self._arc**2
 
     def note_fit(self, seen: Sighting, before: Hypothesis, frame: int, frames: int) -> None:
         """A corner that fits far worse than it once did may be sliding onto something else.
@@ -32,10 +33,11 @@ class Doubt:
         """
         k, match = self._k, seen.match
         misfit = match.misfit if match else k.no_fit
+        size = self._size * max(match.scale if match else 1, 1)
         self.best = min(self.best, before.misfit) if before.count > SETTLED else self.best
         if (excess := misfit - 2 * self.best - k.slide_above) > 0:
             self._since = self._since if self._speed else frame
-            self._speed = max(self._speed, min(k.slide_speed * excess, FASTEST) * self._size)
+            self._speed = max(self._speed, min(k.slide_speed * excess, FASTEST) * size)
         if match and self.is_close(misfit):
             self.confirm(match.anchor.frame, frame)
         self.slide += self._speed * frames
@@ -47,6 +49,12 @@ class Doubt:
 
     def is_close(self, misfit: float) -> bool:
         return misfit < 2 * self.best + MISFIT_FLOOR
+
+    def note_turning(self, match: Match) -> None:
+        """Nothing tells where on a plain arc the tag is, unless it is near the arc's centre."""
+        radius, shown = pivot(match.anchor.points)
+        share = min(max(radius / (self._k.unseen_turn * shown + 1e-9) - 1, 0), 1)
+        self._arc = max(self._arc, share * (radius * abs(match.turn) - self._size / 2))
 
     def note_left_behind(self, is_behind: bool) -> float:
         """If it may have stayed with the ground, the figure is further off with each frame."""

@@ -70,10 +70,12 @@ class Follower:
         if ground.hides and not self.is_alone:
             self._carrier = Carrier(figure, radius, pin, Memory(*marks[0]), is_spot, k)
         self.doubt, review = Doubt(figure.size, k), Review(figure, matcher, k.no_fit)
+        self.doubt.note_turning(pin.last)
         self._identity = Identity(figure.size, review, self._trusted(), k)
         self.at_mark = Identity(figure.size, review, self._trusted(), k)  # stays as it is
         self._finder = Finder(figure, pin, beam, search, self._carrier, self._identity, k)
-        self._lock = Lock(pin, beam, 0, k.clean_below, 0.0, k) if ground.hides else None
+        lock = Lock(pin, beam, 0, k.clean_below, self._variance, k)
+        self._lock = lock if ground.hides else None
         self._length = 0  # of the last lock, as planned
         self._spread = beam.spread(self.leader)  # when it was last seen
 
@@ -165,6 +167,7 @@ class Follower:
             self.leader.place = seen.place = seen.match.position
         if seen.match and (is_sure or not before.unseen):
             pin.accept(seen.match, self.frame)
+            self.doubt.note_turning(seen.match)
         doubt = pin.matcher.doubt(seen.match) if seen.match else self._centring.peak_variance(seen)
         if not beam.is_spot:  # a spot is drawn back to its middle
             self.doubt.note_fit(seen, before, self.frame, frames)

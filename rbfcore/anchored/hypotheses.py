@@ -22,7 +22,6 @@ SPEED_SPREAD = 0.1  # of a step, which any prediction may miss by
 STRAY_RATE, USUAL_RATE, DOUBT_RATE = 0.3, 0.1, 0.4
 VELOCITY_RATE = 0.7
 BUSY = 0.2  # clutter among which a spot no longer stands alone
-MOST_TURN = 1.5
 FIRST_TAIL = 0.9  # the first step may be of any length, so short ones are barely preferred
 FIRST_LOOK = 0.3  # the distance and misfit that are usual, until the footage has shown better
 LEAST_DISTANCE = 0.03  # that the cells' coarseness leaves
@@ -54,7 +53,6 @@ class Hypothesis:
     count: int = 0  # sightings
     doubt: float = 0.0  # from 0 to 1: how little its motion has lately vouched for it
     unseen: int = 0  # frames
-    debt: float = 0.0  # the cost of its widest miss since it last led
     sighting: Sighting | None = None
 
     def expected(self, gap: int) -> complex:
@@ -98,28 +96,21 @@ class Beam:
         fit = k.fit * likeness * _rise(k.no_fit, misfit, MISFIT_FLOOR)
         return k.evidence * (likeness - bar / self._tolerance) + fit
 
-    def odds(
-        self, old: Hypothesis, seen: Sighting, gap: int, misfit: float
-    ) -> tuple[float, float, float]:
-        """Of going on to this sighting, with the doubt and the debt that it then has."""
+    def odds(self, old: Hypothesis, seen: Sighting, gap: int, misfit: float) -> tuple[float, float]:
+        """Of going on to this sighting, with the doubt that it then has."""
         k, misfit = self._k, min(misfit, self._k.no_fit)
         motion = self._motion_cost(old, abs(seen.place - old.expected(gap)))
-        doubt = min(max(motion / self._jump, old.doubt, k.loss_doubt * old.unseen), 1)
+        doubt = min(max(motion / self._jump, old.doubt, old.unseen), 1)
         rise = _rise(1 - seen.likeness, old.distance, DISTANCE_FLOOR)
         rise += _rise(misfit, old.misfit, MISFIT_FLOOR / (1 + 2 * doubt))
-        # Among twins nothing stands out, yet what looks as usual and moves as expected will do.
-        most = max(1 - old.distance - k.margin - k.least_likeness, 0) + doubt * k.margin
-        # A close fit is no accident of the clutter.
-        bar = k.least_likeness + min(k.clutter * seen.clutter, most) * min(2 * misfit / k.no_fit, 1)
+        # What moves as expected need not stand out, and a close fit is no accident of the clutter.
+        clutter = min(k.clutter * seen.clutter, doubt) * min(2 * misfit / k.no_fit, 1)
         # A corner is known by its shape, but a spot also by being the only thing around.
         caution = 1 - k.lone * self.is_spot * max(1 - seen.clutter / BUSY, 0)
         cost = motion + caution * (self._rise + doubt * k.return_rise) * rise / self._tolerance
-        cost += doubt * k.turn_cost * min(seen.turn, MOST_TURN) * (not self.is_spot)
         cost += seen.rival * k.rival_cost * (doubt if old is self.hypotheses[0] else 1)
-        # To see one thing again is no new evidence, so a poor find never overtakes by lasting.
-        cost += caution * k.interest * old.debt
-        odds = old.odds + self._worth(seen.likeness, bar, misfit) - cost
-        return odds, doubt, max(old.debt, motion)
+        worth = self._worth(seen.likeness, k.least_likeness + clutter, misfit)
+        return old.odds + worth - cost, doubt
 
     def extended(self, sightings: list[Sighting], gap: int) -> list[Hypothesis]:
         """The best way to each sighting and the best way to stay unseen, the likeliest first."""
@@ -132,13 +123,13 @@ class Beam:
             )
         ]  # fmt: skip
         for seen in sightings:
-            odds, doubt, debt = -math.inf, 0.0, 0.0
+            odds, doubt = -math.inf, 0.0
             for each in self.hypotheses:
                 if (way := self.odds(each, seen, gap, seen.misfit))[0] > odds:
-                    (odds, doubt, debt), old = way, each
+                    (odds, doubt), old = way, each
             child = Hypothesis(
                 odds, old.place, old.velocity, old.stray, old.distance, old.misfit, old.count,
-                doubt, old.unseen, debt, seen,
+                doubt, old.unseen, seen,
             )  # fmt: skip
             child.distance = self._usual(child, old.distance, 1 - seen.likeness, DISTANCE_FLOOR)
             self.move(child, seen.place, min(seen.misfit, self._k.no_fit), gap)
@@ -185,7 +176,6 @@ class Beam:
         self.hypotheses = [each for each in new[:KEPT] if each.odds > best - BEAM]
         for each in self.hypotheses:
             each.odds -= best
-        new[0].debt = 0.0
         new[0].doubt *= 1 - DOUBT_RATE * (not new[0].unseen)
 
 

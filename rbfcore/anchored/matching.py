@@ -119,11 +119,7 @@ class Matcher:
         size = abs(match.turn)
         # A solid that grows or narrows in the picture is mostly turning, which moves its outline.
         posed = (abs(match.strain) / size) ** 2 + math.log(size) ** 2
-        shape = (
-            k.misfit_doubt * misfit * (misfit + MISFIT_FLOOR / 2)
-            + k.lasting_doubt * lasting * lasting
-        )
-        shape += k.pose_doubt * posed
+        shape = k.lasting_doubt * lasting * lasting + k.pose_doubt * posed
         # The figure's middle has disagreed with the anchor by its offset.
         bias = self.extent * math.sqrt(shape) + abs(anchor.offset)
         noise = k.noise_doubt * misfit * match.variance + LEAST_VARIANCE

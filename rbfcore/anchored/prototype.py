@@ -22,6 +22,7 @@ FACTS = 14  # single values, in these columns:
 AXIS, CONTRAST, RESIDUAL, NOISE, MEAN, TIP_SHARE = 0, 2, 3, 4, 5, 6
 ROWS = 15
 
+HABIT_HALVES = 0.1  # the habit at which a point's weight halves
 STRONG_CLAIM = 3.5  # beyond the flat radius
 DITHER_X, DITHER_Y = 0.7548776662, 0.5698402910  # steps of an even, aperiodic pattern
 LEAST_DITHER = 0.01
@@ -114,6 +115,26 @@ def extract(
     facts[AXIS], facts[AXIS + 1], facts[CONTRAST] = axis.real, axis.imag, contrast
     facts[MEAN] = mean
     return prototype
+
+
+@kernel
+def pivot(prototype: np.ndarray) -> tuple[float, float]:
+    """The place about which a turn shows least: its distance, and that of the edges that show it.
+
+    The second is 0 for any part of a disc. Points that are usually wrong count for little.
+    """
+    xx = xy = yy = x = y = square = 1e-30
+    for i in range(POINTS):
+        weight = prototype[NEARNESS, i] / (1 + prototype[HABIT, i] / HABIT_HALVES) ** 2
+        across, down, turn = prototype[SHIFT, i], prototype[SHIFT + 1, i], prototype[TURN + 1, i]
+        xx += weight * across * across
+        xy += weight * across * down
+        yy += weight * down * down
+        x += weight * across * turn
+        y += weight * down * turn
+        square += weight * turn * turn
+    centre = complex(yy * x - xy * y, xx * y - xy * x) * (1 / (xx * yy - xy * xy + 1e-60))
+    return abs(centre), math.sqrt(max(square - centre.real * x - centre.imag * y, 0) / (xx + yy))
 
 
 @kernel

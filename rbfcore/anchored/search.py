@@ -211,7 +211,7 @@ class Search:
         leader = self._beam.hypotheses[0]
         if match.misfit > k.vouch_below and leader.misfit < k.rigid_below:
             # It was not where it was expected, and may stand where a twin stood before.
-            found = survey.search(survey.whole, recent, 1 - k.margin, expected, near)
+            found = survey.search(survey.whole, recent, k.least_likeness, expected, near)
             nearest = min(
                 (p.place for p in found), key=lambda p: abs(p - expected), default=math.inf
             )

@@ -110,6 +110,15 @@ def test_alignment_recovers_a_known_pose_and_contrast(texture):
     assert found[:5] == pytest.approx((0, position, turn, 0, 0.5), abs=0.02)
 
 
+def test_the_pivot_is_the_least_squares_centre_of_a_turn(texture):
+    found = points_of(texture, 55.3 + 44.6j, 40.0)
+    roots = np.sqrt(found[prototype.NEARNESS].astype(float))
+    shifts, turn = found[prototype.SHIFT : prototype.SHIFT + 2] * roots, found[prototype.TURN + 1]
+    centre, (left,), *_ = np.linalg.lstsq(shifts.T, turn * roots)
+    expected = np.hypot(*centre), np.sqrt(left / (shifts**2).sum())
+    assert prototype.pivot(found) == pytest.approx(expected, rel=1e-3)
+
+
 def test_steepness_is_the_size_of_a_sobel_gradient(texture):
     expected = np.hypot(ndimage.sobel(texture, 0), ndimage.sobel(texture, 1)) / 8
     assert prototype.steepness(texture)[1:-1, 1:-1] == pytest.approx(expected[1:-1, 1:-1], abs=1e-3)
