@@ -13,7 +13,7 @@ from rbfcore.tracker import Image
 TWIN, LEAD = 0.4, 0.8  # costs: over the usual one for a twin, and under any other for the figure
 NEARBY = 8.0  # sizes; a review takes in this much more than twice the doubt
 BRIEF_WATCH, LONG_WATCH = 8, 64  # frames
-LONGEST_WAIT, WAIT_AREA = 16, 40_000  # frames between reviews, and the cells that double them
+LONGEST_WAIT, WAIT_AREA = 16, 15_000  # frames between reviews, and the cells that double them
 
 
 class Trusted(NamedTuple):

@@ -9,7 +9,7 @@ from rbfcore.anchored.matching import MISFIT_FLOOR
 from rbfcore.anchored.pinning import QUIET, Pin, in_pose, spin_after
 from rbfcore.tracker import Estimate, Image
 
-QUIET_GAIN = 1.15  # the change of contrast in one frame that ends a lock
+QUIET_GAIN = 1.3  # the change of contrast in one frame that ends a lock
 DEGREES = 180 / math.pi
 PERIOD = 8  # frames after which the window is shaped anew
 RIGID_LOCK, SPOT_LOCK, CORNER_LOCK = 64, 32, 8  # frames, at most
