@@ -1,5 +1,7 @@
 """Where the figure is in a frame: by the pin if that is plain, by the body, or by a search."""
 
+from functools import partial
+
 from rbfcore.anchored.carrying import Carried, Carrier, Verdict
 from rbfcore.anchored.constants import Constants
 from rbfcore.anchored.figure import Figure
@@ -92,7 +94,8 @@ class Finder:
             near = [each for each in new if abs(each.place - expected) <= gate]
             fits = any(each.sighting and each.sighting.misfit < k.vouch_below for each in near)
             if (fits or leader.misfit < k.rigid_below) and self._identity.has_twins(image, miss):
-                new = near or new
+                is_new = partial(self._identity.is_newcomer, image=image)
+                new = [e for e in new if e in near or (e.sighting and is_new(e.place))] or new
         # Many a corner is like this one, at some angle and size.
         seen, carrier = new[0].sighting, self._carrier
         turned = seen and seen.turn > TURNED and not (followed or self._beam.is_spot) and seen.match

@@ -123,7 +123,7 @@ class Follower:
         if not before.unseen:
             self._templates.face(self._pin.expected_angle)
             self._spread = self._beam.spread(before)
-            if not (identity.is_open or self.doubt.slide):
+            if before.count > SETTLED and not (identity.is_open or self.doubt.slide):
                 identity.trust(self._trusted())
         identity.pass_time(frames, abs(before.velocity), image)
         (surveys, new), carried = self._finder.find(image, self.frame, self._gap, followed)
@@ -257,7 +257,7 @@ class Follower:
         excess = miss - k.leap * self._spread
         is_touched = not is_rigid and seen.misfit > 2 * before.misfit + k.slide_above
         if excess > 2 * size or chance > LIKELY or before.unseen >= PATIENCE:
-            self._identity.suspect(max(miss, before.unseen * size))
+            self._identity.suspect(max(miss, before.unseen * size), before.unseen >= PATIENCE)
         elif before.count > SETTLED and before.misfit < STEADY and (excess > 0 or is_touched):
             self._identity.watch()
 
@@ -291,7 +291,7 @@ class Follower:
 
     @property
     def _variance(self) -> float:
-        return self.doubt.variance + self._identity.astray**2
+        return self.doubt.variance + self._identity.variance
 
     def _estimate(self, place: complex, doubt: float) -> Estimate:
         pin, x = self._pin, place.real / self.figure.aspect

@@ -39,6 +39,8 @@ class Restarts:
 
     def check(self, image: Image, answer: Estimate | None) -> Estimate | None:
         """The answer to a held frame, or a better one if that has stayed with the ground."""
+        if not self._tries and self._has_parted(self.follower):
+            self.follower.doubt.note_left_behind(False)
         if not self._tries or (marked := self._mark.image_like(image)) is None:
             return answer
         follower, size = self.follower, self.follower.figure.size

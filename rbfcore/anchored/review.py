@@ -7,12 +7,14 @@ import numpy as np
 from rbfcore.anchored.figure import Figure
 from rbfcore.anchored.hypotheses import DISTANCE_FLOOR, Sighting
 from rbfcore.anchored.matching import MISFIT_FLOOR, Matcher
+from rbfcore.anchored.parting import is_left_behind
 from rbfcore.anchored.search import Guess
 from rbfcore.anchored.survey import Survey
 from rbfcore.anchored.view import SQUARE
 from rbfcore.tracker import Image
 
 LEAST_LIKENESS = 0.45
+UNCHANGED_BELOW = 0.1  # squared change, over the variance around it
 
 Candidate = tuple[float, Sighting]  # with its cost
 
@@ -44,3 +46,7 @@ class Review:
                 seen.place, seen.match, seen.misfit = match.position, match, match.misfit
             found.append((cost_of(min(seen.misfit, no_fit), seen.likeness), seen))
         return sorted(found, key=lambda each: each[0])
+
+    def is_unchanged(self, earlier: Image, image: Image, place: complex) -> bool:
+        point = place.real / self._figure.aspect, place.imag
+        return not is_left_behind(earlier, image, point, None, self._figure.size, UNCHANGED_BELOW)

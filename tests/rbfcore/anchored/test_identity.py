@@ -34,3 +34,10 @@ def test_a_second_that_shows_only_later_brings_the_doubt_back(draw):
 
 def test_a_twin_that_keeps_its_distance_casts_no_doubt(draw):
     assert after(draw, [(20, [TAG, FAR])]).uncertainty < 0.2
+
+
+def test_a_twin_that_never_stirred_is_no_rival_to_what_comes_back(draw):
+    still = (150.0, 200.0)
+    found = after(draw, [(8, [TAG, still]), (8, [still]), (8, [FAR, still])])
+    assert math.dist(found[:2], FAR) < 0.2
+    assert found.uncertainty < 0.5

@@ -94,6 +94,14 @@ def test_a_sample_of_each_corpus_is_held(shared, clip):
     assert found.confidently_wrong == 0
 
 
+@pytest.mark.parametrize("clip", ["v_drone_063", "v_drone_068", "v_drone_093"])
+def test_a_doubt_between_the_parts_of_a_lone_drone_is_no_wider_than_it(shared, clip):
+    folder = shared / "sky" / clip
+    click = tuple(read_reference(folder / "reference.csv").xy[0])
+    track = track_video(next(folder.glob("clip.*")), click).tracks["tag"]
+    assert np.nanmedian(track.uncertainty) < 20
+
+
 def test_what_it_cannot_hold_is_not_confidently_misplaced(shared):
     assert benchmarked(shared / "recorded/toy_car_loop").holding.confidently_wrong < 0.1
 
