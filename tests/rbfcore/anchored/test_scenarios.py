@@ -78,5 +78,5 @@ def test_error_does_not_build_up_over_ten_thousand_frames():
 def test_it_is_lost_while_hidden_and_back_by_the_third_frame(seed):
     run = simulate(load("occlusion").with_trackers("anchored"), seed)
     found, back = score(run, "anchored"), np.flatnonzero(run.hidden)[-1] + 3
-    assert found.lost_while_hidden >= 0.9 * found.hidden
+    assert found.lost_while_hidden == found.hidden
     assert errors(run, "anchored").error[back:].max() < 1
