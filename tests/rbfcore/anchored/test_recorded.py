@@ -39,7 +39,7 @@ def capped_error(offsets):
     return np.fmin(np.abs(offsets).sum(axis=1), 16).mean()
 
 
-@pytest.mark.parametrize(("count", "mean", "worst"), [(1, 0.55, 0.9), (7, 0.26, 0.35)])
+@pytest.mark.parametrize(("count", "mean", "worst"), [(1, 0.5, 0.75), (7, 0.26, 0.35)])
 def test_aircraft(followed, count, mean, worst):
     errors = [capped_error(followed(clip, count)[1]) for clip in AIRCRAFT]
     assert np.mean(errors) < mean

@@ -14,8 +14,8 @@ from testbed.world import open_scene
 @pytest.mark.parametrize(
     ("scenario", "limit"),
     [
-        ("aircraft", 0.2), ("blob", 0.1), ("blur", 0.35), ("clouds", 0.35), ("clutter", 1.1),
-        ("foreshortening", 0.35), ("noise", 0.5), ("reticle", 0.8),
+        ("aircraft", 0.2), ("blob", 0.1), ("blur", 0.35), ("clouds", 0.35), ("clutter", 0.8),
+        ("foreshortening", 0.35), ("noise", 0.5), ("reticle", 0.4),
         ("rotation", 0.15), ("shake", 0.3), ("shimmer", 0.6), ("tiny", 0.5),
         ("whole-aircraft", 0.25), ("zoom", 0.3),
     ],
@@ -35,7 +35,7 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
     scenario = load("exposure").with_trackers("anchored")
     run = simulate(scenario, seed)
     lost = run.frames[run.tracks["anchored"].status == Status.LOST]
-    assert score(run, "anchored").mean < 0.35
+    assert score(run, "anchored").mean < 0.25
     assert all(
         np.median(frame.image[:, :]) == 255 for frame in open_scene(scenario, seed).pick(lost)
     )
@@ -44,10 +44,11 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
 @pytest.mark.parametrize(
     ("scenario", "held", "capped"),
     [
-        ("decoy", 0.7, 5), ("motion-blur", 0.95, 3.5), ("out-of-view", 0.9, 1.5),
-        ("solid-pass", 1, 3), ("solid-trees", 0.7, 6), ("ball-on-ruler", 0.9, 4.5),
+        ("decoy", 0.95, 1), ("motion-blur", 0.95, 3.5), ("out-of-view", 0.9, 1.5),
+        ("solid-pass", 1, 3), ("solid-trees", 0.9, 3), ("ball-on-ruler", 0.9, 4),
         ("ball-on-stripes", 0.9, 4), ("dot-grid", 1, 0.3), ("equal-brightness", 1, 1),
-        ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2),
+        ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2), ("far-bird", 0.9, 3),
+        ("lab-tumble", 0.8, 7),
     ],
 )  # fmt: skip
 def test_the_worst_scenes(scenario, held, capped):
