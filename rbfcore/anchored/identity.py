@@ -107,11 +107,14 @@ class Identity:
         found = [each for each in found if not self._is_ground(each[1].place, image)]
         self._wait = min(2 * self._wait, LONGEST_WAIT if self.astray else BRIEF_WATCH)
         self._due = self._wait * (1 + self._review.area // WAIT_AREA)
-        if found and found[0][0] <= usual + self._k.recognised_within:
+        if found and found[0][0] <= (known := usual + self._k.recognised_within):
             cost, best = found[0]
             self._note_rivals(found, best.place, image)
             self.has_twins(image, abs(best.place - place) / 2)  # it may have been there all along
-            if cost + LEAD < self._loose:
+            # It leaves what it follows only in doubt, and if nothing else passes for the figure.
+            may_leave = distance > 2 * self._size and self._loose > known
+            if cost + LEAD < self._loose and (may_leave or not self._is_apart(best.place, place)):
+                self._leap = max(self._leap, abs(best.place - place))
                 return best
             self.suspect(self._leap)
         if self.astray:

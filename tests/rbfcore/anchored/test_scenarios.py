@@ -58,6 +58,12 @@ def test_the_worst_scenes(scenario, held, capped):
     assert found.holding.confidently_wrong < 0.1
 
 
+@pytest.mark.parametrize("seed", [44021, 44043])
+def test_a_twin_that_shows_better_during_a_crossing_is_not_confidently_taken(seed):
+    scenario = load("lab-animal").with_trackers("anchored")
+    assert benchmark(scenario, seed, Protocol())["anchored"].holding.confidently_wrong == 0
+
+
 def test_it_does_not_drift_on_the_default_scene():
     assert_tracks("anchored", "flyby", seeds=1, mean_error=0.9, no_drift_before=300)
 
