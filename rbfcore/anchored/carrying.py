@@ -110,10 +110,10 @@ class Carrier:
         if not in_sight:
             return None
         match = Match(0.0, pose.position, *shape, pin.last.gain, pose.variance, 0.0, anchor)
-        # What comes over the tag at once is in front of it, for as long as it covers ever more.
+        # What comes over the tag at once is in front of it. Any two signs of that will do.
         rise = followed.misfit - pin.last.misfit if pin.last.misfit else 0.0
-        is_closing = body.has_opened and (was_covered or rise > ABRUPT)
-        self._was_covered, self.is_needed = is_closing or rise > 2 * ABRUPT, True
+        signs = body.has_opened + was_covered + (rise > ABRUPT) + (rise > 2 * ABRUPT)
+        self._was_covered, self.is_needed = signs >= 2, True
         if self._was_covered:
             return Carried(Verdict.COVERED, match) if body.was_tight else None
         doubt = (self._source.doubt**0.5 + self._slip * size) ** 2 + 4 * pose.variance

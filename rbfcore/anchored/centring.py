@@ -31,6 +31,7 @@ class Centring:
         self._figure, self._templates, self._pin, self._k = figure, templates, pin, k
         self._variance = 0.0  # of the centroid as a stand-in for the tag, if it is one
         self.is_alone = False  # a spot with nothing around it, so no body and no ground to leave
+        self.is_beset = False  # it was alone at the mark, and was not when last corrected
         if image is None:
             return
         mark, size = pin.last.position, figure.size
@@ -43,9 +44,10 @@ class Centring:
     def correct(self, image: Image, survey: Survey, seen: Sighting, match: Match) -> complex:
         """Draw the match's anchor to the middle, by their variances, and return the tag's place."""
         anchor, size, k = match.anchor, self._figure.size, self._k
-        is_loose = match.misfit > k.rigid_below
+        is_loose, self.is_beset = match.misfit > k.rigid_below, False
         if self._variance and (anchor.drift or is_loose or anchor.offset):
             middle, rough = self._centroid(image, match.position, OUTLINE)
+            self.is_beset = self.is_alone and rough > 2 * k.plain_below
             if rough < k.plain_below:
                 _draw(match, middle, self._variance, self._pin.matcher.doubt(match), 1.0)
                 return match.position

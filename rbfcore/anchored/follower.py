@@ -251,13 +251,15 @@ class Follower:
         return Trusted(look, self._search.last_seen, cost_of(misfit, 1 - distance))
 
     def _suspect(self, before: Hypothesis, seen: Sighting, chance: float, is_rigid: bool) -> None:
-        """A leap, a loss or a likely rival casts doubt. A jolt or a touch only calls for a look."""
+        """A leap, a loss, a rival or new clutter casts doubt. A jolt or a touch asks for a look."""
         size, k = self.figure.size, self._k
         miss = abs(seen.place - before.expected(self._gap))
         excess = miss - k.leap * self._spread
         is_touched = not is_rigid and seen.misfit > 2 * before.misfit + k.slide_above
         if excess > 2 * size or chance > LIKELY or before.unseen >= PATIENCE:
             self._identity.suspect(max(miss, before.unseen * size), before.unseen >= PATIENCE)
+        elif self._centring.is_beset:
+            self._identity.suspect(0.0)
         elif before.count > SETTLED and before.misfit < STEADY and (excess > 0 or is_touched):
             self._identity.watch()
 

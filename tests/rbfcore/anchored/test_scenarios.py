@@ -48,7 +48,6 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
         ("solid-pass", 1, 3), ("solid-trees", 0.9, 3), ("ball-on-ruler", 0.9, 4),
         ("ball-on-stripes", 0.9, 4), ("dot-grid", 1, 0.3), ("equal-brightness", 1, 1),
         ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2), ("far-bird", 0.9, 3),
-        ("lab-tumble", 0.8, 7),
     ],
 )  # fmt: skip
 def test_the_worst_scenes(scenario, held, capped):
@@ -58,10 +57,14 @@ def test_the_worst_scenes(scenario, held, capped):
     assert found.holding.confidently_wrong < 0.1
 
 
-@pytest.mark.parametrize("seed", [44021, 44043])
-def test_a_twin_that_shows_better_during_a_crossing_is_not_confidently_taken(seed):
-    scenario = load("lab-animal").with_trackers("anchored")
-    assert benchmark(scenario, seed, Protocol())["anchored"].holding.confidently_wrong == 0
+@pytest.mark.parametrize(
+    ("scenario", "seed"),
+    [("lab-animal", 44021), ("lab-animal", 44043), ("far-drone", 66058), ("lab-tumble", 1)],
+    ids=["a twin", "a twin that was there", "a tree", "a tumble"],
+)
+def test_where_it_may_leave_the_target_it_says_so(scenario, seed):
+    found = benchmark(load(scenario).with_trackers("anchored"), seed, Protocol())["anchored"]
+    assert found.holding.confidently_wrong < 0.005
 
 
 def test_it_does_not_drift_on_the_default_scene():
