@@ -8,6 +8,7 @@ from testbed.measures.review import Review, review
 from testbed.model.run import Run
 
 GOOD_UNCERTAINTY = 0.5  # pixels, in the worst frame
+OTHER_THING = 30.0  # pixels; so wide a doubt is of which thing it is, and not of where on it
 
 
 def reviews(run: Run) -> dict[str, Review]:
@@ -65,6 +66,9 @@ def _verdict(run: Run, name: str, found: Review) -> str:
     sentence += f" Its uncertainty is typically {usual} px, and at most {worst}."
     if found.least_sure is not None:
         doubtful, worst = count(found.doubtful, "frame"), moment(run, found.least_sure)
-        return f"{sentence} It is unsure in {doubtful}: look at {worst} before you trust it."
+        sentence += f" It is unsure in {doubtful}: look at {worst} before you trust it."
+        if (found.max_uncertainty or 0) > OTHER_THING:
+            sentence += " So wide a doubt means that it may be right, or on another thing."
+        return sentence
     is_good = not (found.lost or run.cut_short) and (found.max_uncertainty or 0) <= GOOD_UNCERTAINTY
     return f"{sentence} The track is good to about a pixel." if is_good else sentence

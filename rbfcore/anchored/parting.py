@@ -1,5 +1,7 @@
 """Cutting the figure from a still ground: it is the pixels at the mark that have changed since."""
 
+import math
+
 import numpy as np
 
 from rbfcore.anchored.scale import bell, blurring
@@ -9,6 +11,7 @@ from rbfcore.window import read_window
 # Shares of the change at the mark that are left at a place: over this, the figure is not there,
 # and under that it is.
 STAYED, UNEXPLAINED = 0.7, 0.4
+NUDGED = 0.55  # in place of the first, for a tag within one size of the mark
 SILHOUETTE = 0.15  # of the squared change at the mark, over which a pixel is the figure's
 STILL, CLUTTERED = 0.3, 0.15  # shares of the surroundings, and of their contrast, that must stay
 WIDEST = 3.0  # sizes from the mark
@@ -38,7 +41,11 @@ def is_left_behind(
     spread = Excerpt(marked, mark, int(2 * size) + 2).pixels.var(axis=(0, 1)).mean()
     if not change > least * spread:
         return False
-    return tag is None or _difference(marked, mark, now, tag, size) > STAYED * change
+    if tag is None:
+        return True
+    # On a busy ground, some small shift will always explain a part of any change.
+    share = NUDGED if math.dist(mark, tag) < size else STAYED
+    return _difference(marked, mark, now, tag, size) > share * change
 
 
 def unexplained(marked: Image, now: Image, mark: Point, tag: Point, size: float) -> float:

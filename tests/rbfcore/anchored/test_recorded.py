@@ -106,6 +106,13 @@ def test_what_it_cannot_hold_is_not_confidently_misplaced(shared):
     assert benchmarked(shared / "recorded/toy_car_loop").holding.confidently_wrong < 0.1
 
 
+def test_a_click_on_the_rim_of_a_small_ball_does_not_stay_on_the_ruler(shared):
+    folder = shared / "faults/tracking/ball_on_ruler"
+    truth = read_reference(folder / "reference.csv").xy
+    track = track_video(folder / "clip.mp4", tuple(truth[0] - (0, 2))).tracks["tag"]
+    assert np.abs(track.xy[-1] - truth[-1] + (0, 2)).sum() < 1.5
+
+
 def test_a_cut_in_4k_is_a_loss(shared):
     folder = shared / "faults/tracking/cut_4k"
     click = tuple(read_reference(folder / "reference.csv").xy[0])
