@@ -32,7 +32,7 @@ def read_window(image: Image, left: int, top: int, width: int, height: int) -> n
 
 def as_image(image: Any) -> Image:
     """Whatever NumPy can convert, as an array. A picture that is made on demand stays so."""
-    if type(image) is np.ndarray:
+    if type(image) is np.ndarray or getattr(image, "is_on_demand", False):
         return image
     if hasattr(image, "shape") and not (hasattr(image, "__array__") or type(image) is memoryview):
         return image

@@ -13,6 +13,7 @@ class LazyPicture(ABC):
     """An `Image` whose every window equals the same crop of the whole, and is read-only."""
 
     shape: tuple[int, ...]
+    is_on_demand = True  # so that trackers do not take it whole, as they would any other array-like
 
     @abstractmethod
     def _window(self, rows: range, columns: range) -> np.ndarray:

@@ -9,6 +9,7 @@ import pytest
 import testbed
 from rbfcore import InputError
 from reports.tracks import reviews, track_verdicts
+from testbed.footage.lazy import LazyPicture
 from testbed.io.marks import read_reference
 from testbed.model.track import Status
 
@@ -149,3 +150,11 @@ def test_every_point_of_a_file_is_followed_unless_some_are_chosen(command, clip)
     assert list(testbed.track_video(clip.path, marks="two.csv", end=2).tracks) == ["a", "b"]
     assert list(testbed.track_video(clip.path, marks="two.csv", point="b", end=2).tracks) == ["b"]
     assert command("track", clip.path, "--marks", "two.csv", "--at", "9,9").refused("NAME=X,Y")
+
+
+def test_a_colour_frame_is_converted_only_around_the_point(shared, monkeypatch):
+    monkeypatch.setattr(LazyPicture, "__array__", lambda *_, **__: 1 / 0)
+    folder = shared / "faults/tracking/equal_brightness"
+    truth = read_reference(folder / "reference.csv").xy
+    track = testbed.track_video(folder / "clip.mp4", tuple(truth[0])).tracks["tag"]
+    assert np.abs(track.xy - truth).max() < 1
