@@ -19,11 +19,11 @@ from movement.kinematics import compute_velocity
 
 found = {}
 for file in sys.argv[1:]:
-    poses = load_poses.from_dlc_file(file, fps=25).isel(individuals=0)
+    poses = load_poses.from_dlc_file(file, fps=25).isel(individual=0)
     poses["velocity"] = compute_velocity(poses.position)
     found[file] = {
-        str(name): {key: poses[key].sel(keypoints=name).values.tolist() for key in poses}
-        for name in poses.keypoints.values
+        str(name): {key: poses[key].sel(keypoint=name).values.tolist() for key in poses}
+        for name in poses.keypoint.values
     } | {"time": poses.time.values.tolist()}
 print(json.dumps(found))
 """
