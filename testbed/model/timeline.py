@@ -127,5 +127,6 @@ class _Curve:
         return self._areas[knot] + mean * since
 
     def _place(self, times: np.ndarray | float) -> tuple[np.ndarray, np.ndarray]:
-        knot = np.maximum(self._times.searchsorted(np.add(times, DRIFT), "right") - 1, 0)
+        # The first exposure opens before time 0, and must not see the world before its set-up.
+        knot = self._times.searchsorted(np.maximum(times, 0) + DRIFT, "right") - 1
         return knot, np.maximum(times - self._times[knot], 0)

@@ -31,3 +31,8 @@ def test_the_integral_is_the_sum_of_the_values(changes):
     ends = np.arange(1, 1200) * step
     summed = made.values("a", ends - step / 2).cumsum() * step
     assert made.integral("a", ends) == pytest.approx(summed, abs=1e-9)
+
+
+def test_what_is_set_at_the_start_holds_before_it_too():
+    """Or else the first exposure would be smeared along a step that no frame shows."""
+    assert timeline((0, 5, 0), (0, 7, 2)).values("a", np.array([-0.01, 0, 1])).tolist() == [5, 5, 6]
