@@ -17,14 +17,15 @@ DISTRUST, FURTHEST = 2.5, 100.0  # growth a frame while left behind, and its lim
 class Doubt:
     def __init__(self, size: float, constants: Constants) -> None:
         self.slide = 0.0  # how far it may have gone since a bad fit
+        self.behind = 0.0  # and how far the figure may have, if it has stayed with the ground
         self.best = FIRST_BEST  # the least that the usual misfit has been
         self._size, self._k = size, constants
-        self._look = self._rivalry = self._behind = self._speed = self._arc = 0.0
+        self._look = self._rivalry = self._speed = self._arc = 0.0
         self._since = 0
 
     @property
     def variance(self) -> float:
-        return self._look + self._rivalry + self.slide**2 + self._behind**2 + self._arc**2
+        return self._look + self._rivalry + self.slide**2 + self.behind**2 + self._arc**2
 
     def note_fit(self, seen: Sighting, before: Hypothesis, frame: int, frames: int) -> None:
         """A corner that fits far worse than it once did may be sliding onto something else.
@@ -58,9 +59,9 @@ class Doubt:
 
     def note_left_behind(self, is_behind: bool) -> float:
         """If it may have stayed with the ground, the figure is further off with each frame."""
-        self._behind = min(DISTRUST * self._behind or 2 * self._size, FURTHEST * self._size)
-        self._behind *= is_behind
-        return self._behind
+        self.behind = min(DISTRUST * self.behind or 2 * self._size, FURTHEST * self._size)
+        self.behind *= is_behind
+        return self.behind
 
     def end_slide(self) -> None:
         self._speed = self.slide = 0.0

@@ -21,7 +21,7 @@ from rbfcore.anchored.pinning import Pin, in_pose
 from rbfcore.anchored.pose import UNCHANGED
 from rbfcore.anchored.prototype import CONTRAST, FACTS
 from rbfcore.anchored.review import Review, cost_of
-from rbfcore.anchored.search import Guess, Search
+from rbfcore.anchored.search import THROWN, Guess, Search
 from rbfcore.anchored.settings import AnchoredSettings
 from rbfcore.anchored.survey import Survey
 from rbfcore.anchored.templates import Templates
@@ -52,6 +52,7 @@ class Follower:
     ) -> None:
         image, place, self.frame = marks[0]
         self._k = k = constants
+        self._start = ground
         cluttered = None if ground.hides else ground.image_like(image)
         self.figure = figure = figure_at(image, cluttered, aspect, place, k)
         surveys = [Survey(figure, mark.image, mark.place, 0j) for mark in marks]
@@ -93,6 +94,10 @@ class Follower:
         return seen.likeness if (seen := self.leader.sighting) else 0.0
 
     @property
+    def gain(self) -> float:
+        return self._pin.last.gain
+
+    @property
     def residual(self) -> float:
         """The misfit in the picture's own levels, squared."""
         return self.misfit * self.network.marks[0].points.item(FACTS, CONTRAST) ** 2
@@ -125,7 +130,9 @@ class Follower:
             self._spread = self._beam.spread(before)
             if before.count > SETTLED and not (identity.is_open or self.doubt.slide):
                 identity.trust(self._trusted())
-        identity.pass_time(frames, abs(before.velocity), image)
+        # A doubt from the first frames is of a figure whose speed was never known.
+        unknown = THROWN * self.figure.size * (identity.trusted.seen is self._start)
+        identity.pass_time(frames, max(abs(before.velocity), unknown), image)
         (surveys, new), carried = self._finder.find(image, self.frame, self._gap, followed)
         self._beam.keep(new)
         if carried and carried.is_rigid and self._carrier:

@@ -13,12 +13,14 @@ from rbfcore.anchored.matching import MISFIT_FLOOR
 from rbfcore.anchored.overlay import Painted, find_overlay
 from rbfcore.anchored.parting import UNEXPLAINED, cut_figure, is_left_behind, unexplained
 from rbfcore.anchored.scale import NoFigure
+from rbfcore.anchored.steadying import REACH, Change, Steadying
 from rbfcore.tracker import Estimate, Image, Point
 
 PARTED = 4.0  # sizes from the mark at which the figure has left it
 PARTING_TRIES, OVERLAY_TRIES = 12, 6
 SETTLED = 6  # sightings
 STILL = 0.2  # sizes a frame
+MOVED_CHANGE = 1.7  # the least change at the mark on a ground that has moved, over a still one's
 SAME = 0.95  # likeness
 CUT_LIKENESS = 0.5  # that a figure which is cut out must be found with
 
@@ -36,10 +38,11 @@ class Restarts:
         self.overlay: np.ndarray | None = None
         self._tries = PARTING_TRIES * (not self.follower.is_alone)
         self._overlay_tries, self._is_cut = OVERLAY_TRIES, False
+        self._ground = Steadying(point, self.follower.figure)
 
     def check(self, image: Image, answer: Estimate | None) -> Estimate | None:
         """The answer to a held frame, or a better one if that has stayed with the ground."""
-        if not self._tries and self._has_parted(self.follower):
+        if not (self._tries or self._ground.has_moved) and self._has_parted(self.follower):
             self.follower.doubt.note_left_behind(False)
         if not self._tries or (marked := self._mark.image_like(image)) is None:
             return answer
@@ -48,7 +51,13 @@ class Restarts:
             return None  # it is hidden; a follower that stays with the ground is not lost
         if follower.leader.count < SETTLED and follower.misfit > self._k.rigid_below:
             follower.unlock()
-        is_behind = self._is_cut or self._has_stayed(marked, image, answer)
+        moved = complex(*answer[:2]) - complex(*self._point) if answer else None
+        guess = Change(
+            self._ground.shift if moved is None or self._is_cut else moved, follower.gain
+        )
+        if (steadied := self._ground.steadied(marked, image, guess)) is None:
+            return answer
+        is_behind = self._is_cut or self._has_stayed(steadied, image, answer)
         self._tries -= is_behind
         if self._has_parted(follower) and (self._is_cut or not is_behind):
             self._tries = 0
@@ -59,22 +68,27 @@ class Restarts:
                 if found := self._without_overlay(marked, image):
                     return found
                 if is_behind:
-                    return self._without_ground(marked, image, answer)
+                    return self._without_ground(steadied, image, answer)
         return answer
 
     def _has_stayed(self, marked: Image, image: Image, answer: Estimate | None) -> bool:
-        follower, point, k = self.follower, self._point, self._k
+        follower, point, k = self.follower, self._ground.point, self._k
         size, misfit = follower.figure.size, follower.misfit
         tag = answer[:2] if answer and misfit < k.vouch_below else None
         # A close fit that moves, or a very close one, has not stayed with any ground.
         away = math.dist(tag, point) if tag else 0.0
         is_close = misfit < (k.rigid_below if away > 0.5 else MISFIT_FLOOR / 2)
         is_close |= away > size / 3 and follower.likeness > SAME
-        return not is_close and is_left_behind(marked, image, point, tag, size, k.parting_change)
+        if follower.doubt.behind and away < size / 4:  # an anchor soon learns to ignore the gap
+            is_close, tag = False, None
+        least = k.parting_change
+        if self._ground.has_moved:  # what was taken for the ground may be the target's own body
+            least *= MOVED_CHANGE
+        return not is_close and is_left_behind(marked, image, point, tag, size, least)
 
     def _has_parted(self, follower: Follower) -> bool:
         leader = follower.leader
-        away = abs(leader.place - self._mark.place)
+        away = abs(leader.place - self._ground.place)
         return not leader.unseen and away > PARTED * follower.figure.size
 
     def _without_overlay(self, marked: Image, image: Image) -> Estimate | None:
@@ -98,11 +112,11 @@ class Restarts:
         self, marked: Image, image: Image, answer: Estimate | None
     ) -> Estimate | None:
         old = self.follower
-        if not (picture := cut_figure(marked, image, self._point, old.figure.size)):
+        if not (picture := cut_figure(marked, image, self._ground.point, old.figure.size)):
             self._tries = max(self._tries - PARTING_TRIES // 4, 0)  # the ground has changed too
             return answer
         old.unlock()
-        ground = Memory(marked, self._mark.place, self._mark.frame, hides=False)
+        ground = Memory(marked, self._ground.place, self._mark.frame, hides=False)
         new = self._set_out(picture, ground)
         if self._is_cut and old.leader.sighting:
             new.go_on_from(old)
@@ -125,15 +139,18 @@ class Restarts:
             return False
         if self._is_cut:  # what is found again and again in one place is the ground it uncovered
             return abs(old.leader.velocity) >= STILL * size
+        if self._ground.has_moved and abs(seen.place - self._ground.place) > REACH * size:
+            return False  # further out, the ground's move is not known, and any clutter seems new
         # The better the old follower fits, the surer this must be.
         share = UNEXPLAINED if old.misfit < self._k.lock_below / 2 else 1.0
-        if unexplained(marked, image, self._point, found[:2], size) > share:
+        if unexplained(marked, image, self._ground.point, found[:2], size) > share:
             return False
-        return not new.at_mark.has_twins(image, abs(seen.place - self._mark.place))
+        return not new.at_mark.has_twins(image, abs(seen.place - self._ground.place))
 
     def _catch_up(self, new: Follower, image: Image) -> Estimate | None:
         old = self.follower
-        new.network.marks[0].patch = old.network.marks[0].patch  # the mark as it was given
+        mark, given = new.network.marks[0], old.network.marks[0]
+        mark.patch, mark.position = given.patch, given.position  # for the record
         new.frame = old.frame  # the figure may have rested until now, so this counts as one step
         new.unlock()
         return new.follow(image, old.frame) or new.hold(image)

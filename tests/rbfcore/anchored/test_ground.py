@@ -7,6 +7,7 @@ import pytest
 from scipy import ndimage
 
 from rbfcore import AnchoredTracker
+from rbfcore.anchored.steadying import Changed, change_of_ground
 
 YS, XS = np.indices((120, 160))
 
@@ -39,6 +40,36 @@ def test_a_ball_is_followed_off_a_ruler_that_stays(rest, step):
     misses, stated = follow(picture, [(34 + 0.8 * s, 25 + 0.6 * s) for s in steps])
     assert np.median(misses[rest:]) < 1
     assert np.mean(misses > np.maximum(4, 3 * stated)) < 0.05
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_so_it_is_when_the_camera_shakes(seed):
+    shakes = np.cumsum(np.random.default_rng(seed).normal(0, 1.5, (30, 2)), axis=0)
+    shakes -= shakes[0]
+    wall = 60 * ndimage.gaussian_filter(noise(99), 2)
+    room = np.where(abs(XS - 60) < 8, np.where(YS // 9 % 2, 30.0, 240), 195 + wall)
+
+    def picture(tag, frame):
+        ground = ndimage.shift(room, shakes[frame][::-1], order=1, mode="nearest")
+        return ground + disc(*tag, 3.5) * (100 - ground) + noise(frame)
+
+    misses, stated = follow(
+        picture, list(np.add((64, 52), np.outer(range(30), (1.2, 0.9))) + shakes)
+    )
+    assert np.median(misses[10:]) < 1.5
+    assert np.mean(misses > np.maximum(4, 3 * stated)) < 0.1
+
+
+@pytest.mark.parametrize(("size", "shift"), [(3, 2.3 - 1.6j), (3, -11.5 + 7.2j), (5, 4.4 + 0.3j)])
+def test_the_change_of_a_ground_is_found_whatever_the_figure_does(size, shift):
+    ground = 128 + 200 * ndimage.gaussian_filter(noise(1, (300, 300)), 2)
+    now = 0.7 * ndimage.shift(ground, (shift.imag, shift.real), mode="nearest") + 20
+    ground[145:156, 145:156] = 100
+    where = 150 + 150j, 0j, size, np.ones((1, 1), "f4")
+    found = change_of_ground(ground, now, *where)
+    assert (found.shift, found.gain) == pytest.approx((shift, 0.7), abs=0.2)
+    assert Changed(ground, found)[60:90, 70:95] == pytest.approx(now[60:90, 70:95], abs=5)
+    assert change_of_ground(ground, now.T, *where) is None
 
 
 @pytest.mark.parametrize(
