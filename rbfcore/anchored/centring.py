@@ -5,10 +5,9 @@ from rbfcore.anchored.figure import Figure
 from rbfcore.anchored.hypotheses import Sighting
 from rbfcore.anchored.matching import Match
 from rbfcore.anchored.pinning import Pin
-from rbfcore.anchored.silhouette import centroid
+from rbfcore.anchored.silhouette import centroid_at
 from rbfcore.anchored.survey import Survey
 from rbfcore.anchored.templates import Templates
-from rbfcore.anchored.view import SQUARE, look
 from rbfcore.tracker import Image
 
 RING = 2.6  # sizes from the middle to the circle that shows the ground
@@ -68,14 +67,8 @@ class Centring:
 
     def _centroid(self, image: Image, place: complex, cut: float) -> tuple[complex, float]:
         """With the share of the circle around it that is not plain."""
-        figure = self._figure
-        radius = RING * figure.size * max(self._pin.last.scale, 1) + 1
-        cells, origin, pitch = look(
-            image, figure.aspect, place, 1.4 * radius * SQUARE, figure.grain, figure.mix
-        )
-        start = complex((place - origin).real / pitch.real, (place - origin).imag / pitch.imag)
-        cell, rough = centroid(cells, start, radius / figure.grain, cut)
-        return origin + complex(cell.real * pitch.real, cell.imag * pitch.imag), rough
+        radius = RING * self._figure.size * max(self._pin.last.scale, 1) + 1
+        return centroid_at(self._figure, image, place, radius, cut)[:2]
 
 
 def _draw(match: Match, middle: complex, variance: float, own: float, rate: float) -> None:

@@ -1,21 +1,23 @@
-"""Where the figure is in a frame: by the pin if that is plain, by the body, or by a search."""
+"""Where the figure is in a frame: by the pin, by the body, by a search, or as a whole."""
 
 from functools import partial
 
 from rbfcore.anchored.carrying import Carried, Carrier, Verdict
 from rbfcore.anchored.constants import Constants
 from rbfcore.anchored.figure import Figure
-from rbfcore.anchored.hypotheses import SETTLED, Beam, Sighting
+from rbfcore.anchored.hypotheses import SETTLED, Beam, Hypothesis, Sighting
 from rbfcore.anchored.identity import Identity
 from rbfcore.anchored.matching import Match
 from rbfcore.anchored.pinning import Pin
 from rbfcore.anchored.search import WHOLE, Finding, Search
+from rbfcore.anchored.whole import whole_again
 from rbfcore.tracker import Image
 from rbfcore.window import is_inside
 
 YOUNG = 16  # sightings, within which the ground behind the mark may begin to show
 SUDDEN = 0.01  # a rise of the misfit over the usual one, which a change of shape is too slow for
 BODY_GATE, TWIN_GATE = 1.5, 3.0  # spreads from the prediction
+BRIEF = 8  # unseen frames
 TURNED = 0.7  # the logarithm of a change of angle and size
 
 
@@ -101,4 +103,19 @@ class Finder:
         turned = seen and seen.turn > TURNED and not (followed or self._beam.is_spot) and seen.match
         if turned and carrier and not carrier.recognises(image, turned):
             new = new[1:] or new
+        if not new[0].sighting and leader.unseen <= BRIEF:
+            return self._as_a_whole(image, gap, new) or (surveys, new)
         return surveys, new
+
+    def _as_a_whole(self, image: Image, gap: int, new: list[Hypothesis]) -> Finding | None:
+        """A target that is the only thing around is not lost for looking different."""
+        leader, k = self._beam.hypotheses[0], self._k
+        then, expected = self._search.last_seen, leader.expected(gap)
+        if not (found := whole_again(self._figure, then, image, expected, k.plain_below / 2)):
+            return None
+        place, whole = found
+        on_it = (e.sighting for e in new if e.sighting and abs(e.place - place) < whole.radius / 3)
+        seen = next(on_it, None) or Sighting(place, 1 - leader.distance, place, misfit=k.no_fit)
+        seen.misfit = min(seen.misfit, k.no_fit)
+        self._identity.note_part(whole.radius / 2)
+        return [self._search.around(image, seen.place)], [self._beam.alone(seen, gap)]

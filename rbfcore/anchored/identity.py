@@ -64,6 +64,10 @@ class Identity:
         self._together *= distance <= 2 * self._size + PART and not was_lost
         self.astray = max(self.astray, distance, 2 * self._size)
 
+    def note_part(self, distance: float) -> None:
+        """It is the same target, but the marked part of it may be so far from the answer."""
+        self._part = max(self._part, distance)
+
     def settle(self) -> None:
         """After a wide leap the reviews go on for a while, as the figure may still be hidden."""
         if self.astray and self._leap > NEARBY * self._size:
@@ -129,7 +133,8 @@ class Identity:
             return
         self._together, self.astray = self._together + 1, max(width, 2 * self._size)
         if self._together >= TOGETHER:
-            self._part, self.astray = max(self._part, self.astray / 2), 0.0
+            self.note_part(self.astray / 2)
+            self.astray = 0.0
 
     def _reach(self, distance: float) -> float:
         return 2 * distance + NEARBY * self._size

@@ -4,10 +4,25 @@ import math
 
 import numpy as np
 
+from rbfcore.anchored.figure import Figure
 from rbfcore.anchored.jit import kernel
+from rbfcore.anchored.view import SQUARE, look
+from rbfcore.tracker import Image
 
 RAYS = 24
 _RING = np.exp(1j * math.tau / RAYS * np.arange(RAYS))
+
+
+def centroid_at(
+    figure: Figure, image: Image, place: complex, radius: float, cut: float
+) -> tuple[complex, float, np.ndarray]:
+    """`centroid` in a picture, with the cells that were looked at."""
+    cells, origin, pitch = look(
+        image, figure.aspect, place, 1.4 * radius * SQUARE, figure.grain, figure.mix
+    )
+    start = complex((place - origin).real / pitch.real, (place - origin).imag / pitch.imag)
+    cell, rough = centroid(cells, start, radius / figure.grain, cut)
+    return origin + complex(cell.real * pitch.real, cell.imag * pitch.imag), rough, cells
 
 
 @kernel

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from rbfcore import AnchoredTracker
 
 TAG, FAR, SHAPE = (90.3, 60.6), (300.0, 220.0), (300, 400)
@@ -41,3 +43,27 @@ def test_a_twin_that_never_stirred_is_no_rival_to_what_comes_back(draw):
     found = after(draw, [(8, [TAG, still]), (8, [still]), (8, [FAR, still])])
     assert math.dist(found[:2], FAR) < 0.2
     assert found.uncertainty < 0.5
+
+
+def changed_into(shade):
+    """The last estimate of a mark on the end of a small bar, which becomes this in frame 20."""
+    ys, xs = np.indices(SHAPE)
+
+    def picture(frame):
+        x, y = xs - TAG[0] - 0.6 * frame, ys - TAG[1] - 0.3 * frame
+        figure = -90 * np.exp(-((x + 4) ** 4) / 500 - y**2 / 2) if frame < 20 else shade(x, y)
+        return 150 + figure + np.random.default_rng(frame).normal(0, 1, SHAPE)
+
+    tracker = AnchoredTracker()
+    tracker.start(picture(0), TAG)
+    return [tracker.update(picture(frame)) for frame in range(1, 40)][-1]
+
+
+def test_the_only_thing_around_is_not_lost_for_looking_different():
+    found = changed_into(lambda x, y: 70 * np.exp(-((x + 4) ** 2) / 3 - y**2 / 20))
+    assert math.dist(found[:2], (TAG[0] + 0.6 * 39, TAG[1] + 0.3 * 39)) < 2 * found.uncertainty < 24
+
+
+def test_but_it_is_lost_for_being_gone_or_far_fainter():
+    assert changed_into(lambda x, y: 0) is None
+    assert changed_into(lambda x, y: 15 * np.exp(-((x + 4) ** 2) / 3 - y**2 / 20)) is None
