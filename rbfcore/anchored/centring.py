@@ -30,7 +30,9 @@ class Centring:
         self._figure, self._templates, self._pin, self._k = figure, templates, pin, k
         self._variance = 0.0  # of the centroid as a stand-in for the tag, if it is one
         self.is_alone = False  # a spot with nothing around it, so no body and no ground to leave
-        self.is_beset = False  # it was alone at the mark, and was not when last corrected
+        self.is_beset = (
+            False  # when last corrected, it had come into clutter or was unlike the mark
+        )
         if image is None:
             return
         mark, size = pin.last.position, figure.size
@@ -55,7 +57,9 @@ class Centring:
             return match.position
         place, marked = match.position, self._templates.stack[1:]
         peaks = survey.search(survey.whole, marked, 0.3, place, 2 * size) if anchor.drift else []
-        for likeness, peak, _, _ in [p for p in peaks if abs(p.place - place) < 2 * size][:1]:
+        near = [peak for peak in peaks if abs(peak.place - place) < 2 * size]
+        self.is_beset |= bool(anchor.drift) and not (near or self.is_alone)
+        for likeness, peak, _, _ in near[:1]:
             coarse = k.centre_doubt * size**2 * (1.05 - likeness) / likeness
             _draw(match, peak, coarse, anchor.drift, TEMPLATE_RATE)
         pinned = self._pin.matcher.doubt(match)

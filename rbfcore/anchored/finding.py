@@ -103,7 +103,9 @@ class Finder:
         turned = seen and seen.turn > TURNED and not (followed or self._beam.is_spot) and seen.match
         if turned and carrier and not carrier.recognises(image, turned):
             new = new[1:] or new
-        if not new[0].sighting and leader.unseen <= BRIEF:
+        # A look that has never varied does not change at once, but is covered.
+        varies = leader.count > SETTLED and leader.misfit > 2 * k.clean_below
+        if varies and not new[0].sighting and leader.unseen <= BRIEF:
             return self._as_a_whole(image, gap, new) or (surveys, new)
         return surveys, new
 

@@ -66,6 +66,7 @@ class Follower:
         self._beam = beam = Beam(place, figure.size, is_spot, settings.tolerance, k)
         self._search = search = Search(figure, templates, pin, beam, ground, k)
         self._centring = Centring(figure, templates, pin, image if ground.hides else None, k)
+        self.is_spot = is_spot
         self.is_alone, radius = self._centring.is_alone, max(matcher.radius, settings.radius)
         self._carrier = None
         if ground.hides and not self.is_alone:

@@ -33,19 +33,26 @@ class Excerpt:
         return pixels.reshape(len(rows), len(columns), *self.shape[2:])
 
 
+def has_changed(
+    marked: Image, now: Image, mark: Point, there: Point, size: float, least: float
+) -> bool:
+    """Whether what is `there` differs from what was at the mark, by `least` of its variance."""
+    spread = Excerpt(marked, mark, int(2 * size) + 2).pixels.var(axis=(0, 1)).mean()
+    return bool(_difference(marked, mark, now, there, size) > least * spread)
+
+
 def is_left_behind(
     marked: Image, now: Image, mark: Point, tag: Point | None, size: float, least: float
 ) -> bool:
     """Whether what was at the mark is gone from there, and is not at `tag` either."""
-    change = _difference(marked, mark, now, mark, size)
-    spread = Excerpt(marked, mark, int(2 * size) + 2).pixels.var(axis=(0, 1)).mean()
-    if not change > least * spread:
+    if not has_changed(marked, now, mark, mark, size, least):
         return False
     if tag is None:
         return True
     # On a busy ground, some small shift will always explain a part of any change.
     share = NUDGED if math.dist(mark, tag) < size else STAYED
-    return _difference(marked, mark, now, tag, size) > share * change
+    there, here = (_difference(marked, mark, now, each, size) for each in (tag, mark))
+    return there > share * here
 
 
 def unexplained(marked: Image, now: Image, mark: Point, tag: Point, size: float) -> float:

@@ -11,7 +11,13 @@ from rbfcore.anchored.follower import Follower
 from rbfcore.anchored.ground import Memory
 from rbfcore.anchored.matching import MISFIT_FLOOR
 from rbfcore.anchored.overlay import Painted, find_overlay
-from rbfcore.anchored.parting import UNEXPLAINED, cut_figure, is_left_behind, unexplained
+from rbfcore.anchored.parting import (
+    UNEXPLAINED,
+    cut_figure,
+    has_changed,
+    is_left_behind,
+    unexplained,
+)
 from rbfcore.anchored.scale import NoFigure
 from rbfcore.anchored.steadying import REACH, Change, Steadying
 from rbfcore.tracker import Estimate, Image, Point
@@ -51,16 +57,15 @@ class Restarts:
             return None  # it is hidden; a follower that stays with the ground is not lost
         if follower.leader.count < SETTLED and follower.misfit > self._k.rigid_below:
             follower.unlock()
-        moved = complex(*answer[:2]) - complex(*self._point) if answer else None
-        guess = Change(
-            self._ground.shift if moved is None or self._is_cut else moved, follower.gain
-        )
-        if (steadied := self._ground.steadied(marked, image, guess)) is None:
+        if (steadied := self._steadied(marked, image, answer)) is None:
             return answer
         is_behind = self._is_cut or self._has_stayed(steadied, image, answer)
         self._tries -= is_behind
         if self._has_parted(follower) and (self._is_cut or not is_behind):
             self._tries = 0
+            with suppress(NoFigure):
+                if answer and (found := self._cut_clear(steadied, image, answer)):
+                    return found
         if not is_behind:
             follower.doubt.note_left_behind(False)
         if is_behind or (answer and math.dist(answer[:2], self._point) > size / 2):
@@ -70,6 +75,16 @@ class Restarts:
                 if is_behind:
                     return self._without_ground(steadied, image, answer)
         return answer
+
+    def _steadied(self, marked: Image, image: Image, answer: Estimate | None) -> Image | None:
+        """That is slow, and needless while the follower has what was at the mark."""
+        ground, follower, point = self._ground, self.follower, self._point
+        if not answer or self._is_cut:
+            return ground.steadied(marked, image, Change(ground.shift, follower.gain))
+        guess = Change(complex(*answer[:2]) - complex(*point), follower.gain)
+        size, least = follower.figure.size, self._k.parting_change
+        is_needed = ground.is_open and has_changed(marked, image, point, answer[:2], size, least)
+        return ground.steadied(marked, image, guess) if is_needed or ground.has_moved else marked
 
     def _has_stayed(self, marked: Image, image: Image, answer: Estimate | None) -> bool:
         follower, point, k = self.follower, self._ground.point, self._k
@@ -132,6 +147,23 @@ class Restarts:
         new.unlock()
         self._tries = max(self._tries, 1)
         return found._replace(uncertainty=math.hypot(found.uncertainty, new.figure.size / 2))
+
+    def _cut_clear(self, marked: Image, image: Image, answer: Estimate) -> Estimate | None:
+        """A spot that has got away at once still has its first ground in its looks."""
+        old, ground = self.follower, self._ground
+        if self._is_cut or old.leader.count > SETTLED or old.misfit < self._k.rigid_below:
+            return None
+        if not (picture := cut_figure(marked, image, ground.point, old.figure.size)):
+            return None
+        new = self._set_out(picture, Memory(marked, ground.place, self._mark.frame, hides=False))
+        if not new.is_spot:
+            return None
+        new.go_on_from(old)
+        found = self._catch_up(new, image)
+        if not (found and math.dist(found[:2], answer[:2]) < 2 * old.figure.size):
+            return None
+        self.follower, self._is_cut = new, True
+        return found
 
     def _is_better(self, new: Follower, marked: Image, image: Image, found: Estimate) -> bool:
         old, seen, size = self.follower, new.leader.sighting, new.figure.size

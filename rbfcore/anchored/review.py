@@ -7,7 +7,7 @@ import numpy as np
 from rbfcore.anchored.figure import Figure
 from rbfcore.anchored.hypotheses import DISTANCE_FLOOR, Sighting
 from rbfcore.anchored.matching import MISFIT_FLOOR, Matcher
-from rbfcore.anchored.parting import is_left_behind
+from rbfcore.anchored.parting import has_changed
 from rbfcore.anchored.search import Guess
 from rbfcore.anchored.survey import Survey
 from rbfcore.anchored.view import SQUARE
@@ -49,4 +49,4 @@ class Review:
 
     def is_unchanged(self, earlier: Image, image: Image, place: complex) -> bool:
         point = place.real / self._figure.aspect, place.imag
-        return not is_left_behind(earlier, image, point, None, self._figure.size, UNCHANGED_BELOW)
+        return not has_changed(earlier, image, point, point, self._figure.size, UNCHANGED_BELOW)

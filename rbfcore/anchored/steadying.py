@@ -21,6 +21,8 @@ _PLACES = np.add.outer(1j * np.arange(SIDE), np.arange(SIDE)) / (SIDE - 1) * 2 -
 _TAPER = np.outer(*[np.hanning(SIDE) ** 0.5] * 2)
 _RING = (np.abs(_PLACES) > HOLE) & (np.abs(_PLACES) < 0.9)
 _WAVES = np.add.outer(1j * np.fft.fftfreq(SIDE), np.fft.rfftfreq(SIDE)) * math.tau
+_DIRECTIONS = (_PLACES / np.abs(_PLACES))[_RING]
+_SLOPES_AND_LEVELS = np.array([1j * _WAVES.real, 1j * _WAVES.imag, np.ones(_WAVES.shape)])
 _SOFT = np.exp(-0.5 * np.abs(_WAVES) ** 2)
 
 
@@ -58,10 +60,15 @@ class Steadying:
     def __init__(self, mark: Point, figure: Figure) -> None:
         self._mark, self._figure, self._tries = complex(*mark), figure, TRIES
         self._change: Change | None = None
+        self._around: Surroundings | None = None
 
     @property
     def shift(self) -> complex:
         return self._change.shift if self._change else 0j
+
+    @property
+    def is_open(self) -> bool:
+        return self._tries > 0
 
     @property
     def has_moved(self) -> bool:
@@ -84,7 +91,9 @@ class Steadying:
         if self._tries <= 0 or not (self._change or guess.matters):
             return None if self.has_moved else marked
         figure = self._figure
-        found = change_of_ground(marked, now, self._mark, guess.shift, figure.size, figure.tone)
+        self._around = self._around or Surroundings(marked, self._mark, figure.size, figure.tone)
+        self._tries *= self._around.is_ground
+        found = self._around.change(now, guess.shift) if self._tries else None
         if found and (self._change or found.matters):
             self._change, self._tries = found, TRIES
             return Changed(marked, found)
@@ -92,49 +101,50 @@ class Steadying:
         return None if self.has_moved else marked
 
 
-def change_of_ground(
-    earlier: Image, now: Image, mark: complex, guess: complex, size: float, tone: np.ndarray
-) -> Change | None:
-    """None unless there is a ground all around the mark, and it has changed as one."""
-    grain = max(1, round(2 * max(REACH * size, LEAST_REACH) / SIDE))
-    whole = complex(round(guess.real), round(guess.imag))
-    (one, mean), (other, _) = (
-        _spectrum(earlier, mark, grain, tone),
-        _spectrum(now, mark + whole, grain, tone),
-    )
-    cross = np.fft.irfft2(other * one.conj() * np.abs(_WAVES) ** 2)
-    down, across = (np.array(divmod(cross.argmax(), SIDE)) + SIDE // 2) % SIDE - SIDE // 2
-    whole += complex(across, down) * grain
-    other, new_mean = _spectrum(now, mark + whole, grain, tone)
-    # One Gauss–Newton step gives the fraction of a cell.
-    layers = np.fft.irfft2([1j * _WAVES.real * one, 1j * _WAVES.imag * one, one, other])[:, _RING]
-    slopes, (before, after) = layers[:2], layers[2:]
-    if not (before.std() > 0 and after.std() > 0):
-        return None
-    gain, normal = after.std() / before.std(), slopes @ slopes.T
-    normal += 1e-3 * normal.trace() * np.eye(2)  # a bare edge does not slide
-    step = np.linalg.solve(normal, slopes @ (change := after / gain - before))
-    if not _is_ground((slopes**2).sum(axis=0), change - step @ slopes):
-        return None
-    return Change(
-        complex(whole - complex(*step) * grain), float(gain), new_mean - float(gain) * mean
-    )
+class Surroundings:
+    """A ring of one picture about the mark. It `is_ground` if it has texture on all sides."""
 
+    def __init__(self, image: Image, mark: complex, size: float, tone: np.ndarray) -> None:
+        self._grain = max(1, round(2 * max(REACH * size, LEAST_REACH) / SIDE))
+        self._mark, self._tone = mark, tone
+        self._waves, self._mean = self._spectrum(image, mark)
+        layers = np.fft.irfft2(_SLOPES_AND_LEVELS * self._waves)[:, _RING]
+        self._slopes, self._levels = layers[:2], layers[2]
+        texture = (self._slopes**2).sum(axis=0)
+        usual = texture.mean() + 1e-30
+        self._textured, self._allowed = texture / (texture + usual / 2), texture + usual / 10
+        self.is_ground = self._surrounds(self._textured)
 
-def _is_ground(texture: np.ndarray, residuals: np.ndarray) -> bool:
-    usual = texture.mean() + 1e-30
-    real = texture / (texture + usual / 2)
-    same = real / (1 + (residuals**2 / (texture + usual / 10)) ** 2)
-    side = abs(same @ (_PLACES / np.abs(_PLACES))[_RING])
-    return bool(same.sum() > max(EXPLAINED * real.sum(), TEXTURED * len(real), side / LOPSIDED))
+    def change(self, now: Image, guess: complex) -> Change | None:
+        """None unless it has changed as one."""
+        grain, whole = self._grain, complex(round(guess.real), round(guess.imag))
+        waves, mean = self._spectrum(now, self._mark + whole)
+        peak = np.fft.irfft2(waves * self._waves.conj() * np.abs(_WAVES) ** 2).argmax()
+        down, across = ((int(each) + SIDE // 2) % SIDE - SIDE // 2 for each in divmod(peak, SIDE))
+        if down or across:
+            whole += complex(across, down) * grain
+            waves, mean = self._spectrum(now, self._mark + whole)
+        levels, slopes = np.fft.irfft2(waves)[_RING], self._slopes
+        if not (gain := float(levels.std() / self._levels.std())) > 0:
+            return None
+        # One Gauss–Newton step gives the fraction of a cell.
+        change, normal = levels / gain - self._levels, slopes @ slopes.T
+        normal += 1e-3 * normal.trace() * np.eye(2)  # a bare edge does not slide
+        step = np.linalg.solve(normal, slopes @ change)
+        same = self._textured / (1 + ((change - step @ slopes) ** 2 / self._allowed) ** 2)
+        if not self._surrounds(same):
+            return None
+        return Change(whole - complex(*step) * grain, gain, mean - gain * self._mean)
 
+    def _surrounds(self, shares: np.ndarray) -> bool:
+        least = max(EXPLAINED * self._textured.sum(), TEXTURED * len(shares))
+        return bool(shares.sum() > max(least, abs(shares @ _DIRECTIONS) / LOPSIDED))
 
-def _spectrum(
-    image: Image, centre: complex, grain: int, tone: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Of the smoothed cells around a pixel, with the mean of their levels."""
-    side = SIDE * grain
-    left, top = round(centre.real) - side // 2, round(centre.imag) - side // 2
-    pixels = np.nan_to_num(read_window(image, left, top, side, side), posinf=0, neginf=0)
-    plane = look(pixels, 1.0, side / 2 * SQUARE, side / 2 * SQUARE, grain, tone).cells[0]
-    return np.fft.rfft2((plane - plane.mean()) * _TAPER) * _SOFT, float(pixels.mean())
+    def _spectrum(self, image: Image, centre: complex) -> tuple[np.ndarray, float]:
+        """Of the smoothed cells around a pixel, with the mean of their levels."""
+        half = SIDE * self._grain // 2
+        left, top = round(centre.real) - half, round(centre.imag) - half
+        pixels = read_window(image, left, top, 2 * half, 2 * half)
+        pixels[~np.isfinite(pixels)] = 0
+        plane = look(pixels, 1.0, half * SQUARE, half * SQUARE, self._grain, self._tone).cells[0]
+        return np.fft.rfft2((plane - plane.mean()) * _TAPER) * _SOFT, float(pixels.mean())

@@ -7,7 +7,7 @@ import pytest
 from scipy import ndimage
 
 from rbfcore import AnchoredTracker
-from rbfcore.anchored.steadying import Changed, change_of_ground
+from rbfcore.anchored.steadying import Changed, Surroundings
 
 YS, XS = np.indices((120, 160))
 
@@ -65,11 +65,11 @@ def test_the_change_of_a_ground_is_found_whatever_the_figure_does(size, shift):
     ground = 128 + 200 * ndimage.gaussian_filter(noise(1, (300, 300)), 2)
     now = 0.7 * ndimage.shift(ground, (shift.imag, shift.real), mode="nearest") + 20
     ground[145:156, 145:156] = 100
-    where = 150 + 150j, 0j, size, np.ones((1, 1), "f4")
-    found = change_of_ground(ground, now, *where)
+    around = Surroundings(ground, 150 + 150j, size, np.ones((1, 1), "f4"))
+    found = around.change(now, 0j)
     assert (found.shift, found.gain) == pytest.approx((shift, 0.7), abs=0.2)
     assert Changed(ground, found)[60:90, 70:95] == pytest.approx(now[60:90, 70:95], abs=5)
-    assert change_of_ground(ground, now.T, *where) is None
+    assert around.change(now.T, 0j) is None
 
 
 @pytest.mark.parametrize(

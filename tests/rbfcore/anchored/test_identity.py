@@ -46,12 +46,13 @@ def test_a_twin_that_never_stirred_is_no_rival_to_what_comes_back(draw):
 
 
 def changed_into(shade):
-    """The last estimate of a mark on the end of a small bar, which becomes this in frame 20."""
+    """The last estimate of a mark on a small bar that flaps, and becomes this in frame 20."""
     ys, xs = np.indices(SHAPE)
 
     def picture(frame):
         x, y = xs - TAG[0] - 0.6 * frame, ys - TAG[1] - 0.3 * frame
-        figure = -90 * np.exp(-((x + 4) ** 4) / 500 - y**2 / 2) if frame < 20 else shade(x, y)
+        bar = np.exp(-((x + 4) ** 4) / 500 - (y - 0.7 * math.sin(frame) * abs(x + 4)) ** 2 / 2)
+        figure = -90 * bar if frame < 20 else shade(x, y)
         return 150 + figure + np.random.default_rng(frame).normal(0, 1, SHAPE)
 
     tracker = AnchoredTracker()
@@ -61,7 +62,7 @@ def changed_into(shade):
 
 def test_the_only_thing_around_is_not_lost_for_looking_different():
     found = changed_into(lambda x, y: 70 * np.exp(-((x + 4) ** 2) / 3 - y**2 / 20))
-    assert math.dist(found[:2], (TAG[0] + 0.6 * 39, TAG[1] + 0.3 * 39)) < 2 * found.uncertainty < 24
+    assert math.dist(found[:2], (TAG[0] + 0.6 * 39, TAG[1] + 0.3 * 39)) < 2 * found.uncertainty < 40
 
 
 def test_but_it_is_lost_for_being_gone_or_far_fainter():

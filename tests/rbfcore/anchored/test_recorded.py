@@ -113,6 +113,14 @@ def test_a_click_on_the_rim_of_a_small_ball_does_not_stay_on_the_ruler(shared):
     assert np.abs(track.xy[-1] - truth[-1] + (0, 2)).sum() < 1.5
 
 
+@pytest.mark.parametrize(("first", "slip"), [(4, (0, 0)), (5, (-0.83, -0.53)), (9, (0.61, 0.62))])
+def test_a_fast_ball_is_held_in_clutter_from_a_rough_click(shared, first, slip):
+    folder = shared / "lab/ball_roll_slow"
+    truth = read_reference(folder / "reference.csv").xy[first:]
+    found = track_video(next(folder.glob("clip.*")), tuple(truth[0] + slip), start=first)
+    assert np.abs(found.tracks["tag"].xy[: len(truth)] - truth).sum(axis=1).max() < 16
+
+
 def test_a_cut_in_4k_is_a_loss(shared):
     folder = shared / "faults/tracking/cut_4k"
     click = tuple(read_reference(folder / "reference.csv").xy[0])
