@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from rbfcore.anchored.jit import kernel
 from rbfcore.anchored.scale import bell, blurring
 from rbfcore.tracker import Image, Point
 from rbfcore.window import read_window
@@ -37,7 +38,7 @@ def has_changed(
     marked: Image, now: Image, mark: Point, there: Point, size: float, least: float
 ) -> bool:
     """Whether what is `there` differs from what was at the mark, by `least` of its variance."""
-    spread = Excerpt(marked, mark, int(2 * size) + 2).pixels.var(axis=(0, 1)).mean()
+    spread = _variance(Excerpt(marked, mark, int(2 * size) + 2).pixels)
     return bool(_difference(marked, mark, now, there, size) > least * spread)
 
 
@@ -65,10 +66,27 @@ def _difference(one: Image, here: Point, other: Image, there: Point, size: float
     """The mean square between the middles of a figure at two places."""
     reach = int(size / 2) + 1
     x, y = (round(h) + t - h for h, t in zip(here, there, strict=True))
-    pixels = Excerpt(other, (x // 1, y // 1), reach + 1).pixels[1:, 1:]
-    pixels = pixels[:-1] + y % 1 * np.diff(pixels, axis=0)
-    pixels = pixels[:, :-1] + x % 1 * np.diff(pixels, axis=1)
-    return float(np.mean((Excerpt(one, here, reach).pixels - pixels) ** 2))
+    pixels = Excerpt(other, (x // 1, y // 1), reach + 1).pixels
+    return _mean_square(Excerpt(one, here, reach).pixels, pixels, x % 1.0, y % 1.0)
+
+
+@kernel
+def _mean_square(one: np.ndarray, other: np.ndarray, x: float, y: float) -> float:
+    """`other` is a pixel wider all round, and is read at this fraction right of and below `one`."""
+    total = 0.0
+    for row, column, k in np.ndindex(one.shape):
+        (a, b), (c, d) = other[row + 1 : row + 3, column + 1 : column + 3, k]
+        total += ((1 - y) * (a + x * (b - a)) + y * (c + x * (d - c)) - one[row, column, k]) ** 2
+    return total / one.size
+
+
+@kernel
+def _variance(pixels: np.ndarray) -> float:
+    """The mean of the channels'."""
+    total = 0.0
+    for k in range(pixels.shape[2]):
+        total += pixels[:, :, k].var()
+    return total / pixels.shape[2]
 
 
 def cut_figure(marked: Image, now: Image, mark: Point, size: float) -> Excerpt | None:

@@ -6,7 +6,16 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from rbfcore.anchored import alignment, layers, likeness, overlay, prototype, scale, silhouette
+from rbfcore.anchored import (
+    alignment,
+    layers,
+    likeness,
+    overlay,
+    parting,
+    prototype,
+    scale,
+    silhouette,
+)
 from rbfcore.anchored.likeness import MARGIN, REACH, SIDE
 from rbfcore.anchored.pose import UNCHANGED, area, compose, invert
 from rbfcore.anchored.scale import bell
@@ -117,6 +126,14 @@ def test_the_pivot_is_the_least_squares_centre_of_a_turn(texture):
     centre, (left,), *_ = np.linalg.lstsq(shifts.T, turn * roots)
     expected = np.hypot(*centre), np.sqrt(left / (shifts**2).sum())
     assert prototype.pivot(found) == pytest.approx(expected, rel=1e-3)
+
+
+def test_two_patches_are_compared_between_pixels(texture):
+    one, other = texture[:5, :5, None].copy(), texture[20:27, 30:37, None].copy()
+    moved = ndimage.shift(other[..., 0], (-0.75, -0.25), order=1)[1:-1, 1:-1]
+    expected = np.mean((moved - one[..., 0]) ** 2)
+    assert parting._mean_square(one, other, 0.25, 0.75) == pytest.approx(expected, rel=1e-4)
+    assert parting._variance(one) == pytest.approx(one.var(), rel=1e-4)
 
 
 def test_steepness_is_the_size_of_a_sobel_gradient(texture):
