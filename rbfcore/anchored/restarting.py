@@ -77,7 +77,7 @@ class Restarts:
         return answer
 
     def _steadied(self, marked: Image, image: Image, answer: Estimate | None) -> Image | None:
-        """That is slow, and needless while the follower has what was at the mark."""
+        """Steadying is slow, and needless while the follower has what was at the mark."""
         ground, follower, point = self._ground, self.follower, self._point
         if not answer or self._is_cut:
             return ground.steadied(marked, image, Change(ground.shift, follower.gain))
@@ -127,12 +127,10 @@ class Restarts:
         self, marked: Image, image: Image, answer: Estimate | None
     ) -> Estimate | None:
         old = self.follower
-        if not (picture := cut_figure(marked, image, self._ground.point, old.figure.size)):
+        if not (new := self._cut_out(marked, image)):
             self._tries = max(self._tries - PARTING_TRIES // 4, 0)  # the ground has changed too
             return answer
         old.unlock()
-        ground = Memory(marked, self._ground.place, self._mark.frame, hides=False)
-        new = self._set_out(picture, ground)
         if self._is_cut and old.leader.sighting:
             new.go_on_from(old)
         found = self._catch_up(new, image)
@@ -150,13 +148,10 @@ class Restarts:
 
     def _cut_clear(self, marked: Image, image: Image, answer: Estimate) -> Estimate | None:
         """A spot that has got away at once still has its first ground in its looks."""
-        old, ground = self.follower, self._ground
+        old = self.follower
         if self._is_cut or old.leader.count > SETTLED or old.misfit < self._k.rigid_below:
             return None
-        if not (picture := cut_figure(marked, image, ground.point, old.figure.size)):
-            return None
-        new = self._set_out(picture, Memory(marked, ground.place, self._mark.frame, hides=False))
-        if not new.is_spot:
+        if not ((new := self._cut_out(marked, image)) and new.is_spot):
             return None
         new.go_on_from(old)
         found = self._catch_up(new, image)
@@ -164,6 +159,13 @@ class Restarts:
             return None
         self.follower, self._is_cut = new, True
         return found
+
+    def _cut_out(self, marked: Image, image: Image) -> Follower | None:
+        """A follower of the marked figure alone, if it can be cut from its ground."""
+        ground = self._ground
+        if not (picture := cut_figure(marked, image, ground.point, self.follower.figure.size)):
+            return None
+        return self._set_out(picture, Memory(marked, ground.place, self._mark.frame, hides=False))
 
     def _is_better(self, new: Follower, marked: Image, image: Image, found: Estimate) -> bool:
         old, seen, size = self.follower, new.leader.sighting, new.figure.size
