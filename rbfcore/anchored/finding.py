@@ -18,6 +18,7 @@ YOUNG = 16  # sightings, within which the ground behind the mark may begin to sh
 SUDDEN = 0.01  # a rise of the misfit over the usual one, which a change of shape is too slow for
 BODY_GATE, TWIN_GATE = 1.5, 3.0  # spreads from the prediction
 BRIEF = 8  # unseen frames
+COVERED = 3  # frames of a cover that count as a loss, though the body is still followed
 TURNED = 0.7  # the logarithm of a change of angle and size
 
 
@@ -61,11 +62,11 @@ class Finder:
             match = self._pin.on_trial(image, match.position, match)
             surveys, likeness = [self._search.around(image, match.position)], 1 - leader.distance
         else:
-            surveys, likeness, leader.unseen = [], 1.0, 0
+            surveys, likeness = [], 1.0
         seen = Sighting(match.position, likeness, match.position, 0.0, match, match.misfit, True)
-        new = self._beam.alone(seen, gap)
+        new = self._beam.alone(seen, gap, is_continuous=not surveys)
         if carried.verdict is Verdict.COVERED:
-            new.unseen, new.sighting = 1, None
+            new.unseen, new.sighting = min(leader.unseen + 1, COVERED), None
         return (surveys, [new]), carried
 
     def _is_spoilt(self, misfit: float) -> bool:

@@ -147,6 +147,9 @@ class Follower:
             return None
         # Only the body has it, and nothing is learned from such a frame.
         self._pin.accept(carried.match, self.frame)
+        self._suspect(before, seen, 0.0, is_rigid=True)
+        if match := self._reviewed(image, seen.place):
+            return self._estimate(match.position, self._pin.matcher.doubt(match))
         self._search.note(now := Memory(image, seen.place, self.frame))
         self._carrier.note(now, carried.match, carried.doubt, is_carried=True)
         return self._estimate(seen.place, carried.doubt)
@@ -194,7 +197,7 @@ class Follower:
                 can_lock &= not pin.learn(image, self.frame, seen.match, place, doubt)
         self._suspect(before, seen, self.doubt.note_others(others, place), is_rigid)
         length, self._length = self._length, self._length // 2
-        if not is_rigid and (match := self._reviewed(image, seen.place)):
+        if (not is_rigid or self._identity.astray) and (match := self._reviewed(image, seen.place)):
             return self._estimate(match.position, pin.matcher.doubt(match))
         if can_lock and pin.is_anchored and not is_crossed:
             self._start_lock(seen, length, abs(place - pinned) / frames)
@@ -263,13 +266,13 @@ class Follower:
         size, k = self.figure.size, self._k
         miss = abs(seen.place - before.expected(self._gap))
         excess = miss - k.leap * self._spread
-        is_touched = not is_rigid and seen.misfit > 2 * before.misfit + k.slide_above
+        is_touched = not is_rigid and seen.misfit > 2 * before.misfit + k.spoilt_above
         if excess > 2 * size or chance > LIKELY or before.unseen >= PATIENCE:
             self._identity.suspect(max(miss, before.unseen * size), before.unseen >= PATIENCE)
         elif self._centring.is_beset:
             self._identity.suspect(0.0)
         elif before.count > SETTLED and before.misfit < STEADY and (excess > 0 or is_touched):
-            self._identity.watch()
+            self._identity.watch(is_touched)
 
     def _reviewed(self, image: Image, place: complex) -> Match | None:
         """Review any doubt. If the figure is elsewhere or an older anchor fits, go on from that."""

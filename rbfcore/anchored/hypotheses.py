@@ -156,9 +156,10 @@ class Beam:
         leader.distance = self._usual(leader, leader.distance, distance, DISTANCE_FLOOR, frames)
         leader.count += frames
 
-    def alone(self, seen: Sighting, gap: int) -> Hypothesis:
+    def alone(self, seen: Sighting, gap: int, is_continuous: bool = False) -> Hypothesis:
         """The leader goes on to this sighting, however it looks. A carried one has no misfit."""
         leader = replace(self.hypotheses[0], sighting=seen)
+        leader.unseen *= not is_continuous
         self.move(leader, seen.place, seen.misfit or leader.misfit, gap)
         return leader
 

@@ -55,9 +55,9 @@ class Identity:
     def variance(self) -> float:
         return self.astray**2 + self._part**2
 
-    def watch(self) -> None:
+    def watch(self, is_touched: bool) -> None:
         """Review it for a while, with no doubt unless a twin shows."""
-        self._watch = max(self._watch, BRIEF_WATCH)
+        self._watch = max(self._watch, LONG_WATCH // 2 if is_touched else BRIEF_WATCH)
 
     def suspect(self, distance: float, was_lost: bool = False) -> None:
         self._leap, self._was_lost = max(self._leap, distance), self._was_lost or was_lost

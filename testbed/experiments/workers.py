@@ -19,6 +19,8 @@ from testbed.experiments.cluster import Cluster
 from testbed.parts.processes import leave_with
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# loky takes a worker that has grown by 300 MB for leaking, which varied scenes do by their caches.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 _JOBS_AHEAD = 3  # for each worker; submitting no further keeps memory flat
 _POLL = 1.0  # seconds
 
@@ -93,7 +95,7 @@ class Workers:
     def _start_pool(self) -> Executor:
         # Unlike the standard pool, loky's does not run the user's script again in each worker.
         pool = loky.ProcessPoolExecutor(
-            self.count, initializer=_prepare_worker, initargs=(os.getpid(),), env=_ONE_THREAD
+            self.count, initializer=_prepare_worker, initargs=(os.getpid(),), env=_ENVIRONMENT
         )
         self._stack.callback(pool.shutdown, kill_workers=True)
         return pool

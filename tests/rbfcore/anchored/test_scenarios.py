@@ -67,6 +67,21 @@ def test_where_it_may_leave_the_target_it_says_so(scenario, seed):
     assert found.holding.confidently_wrong < 0.005
 
 
+@pytest.mark.parametrize(
+    ("settings", "seed", "frames"),
+    [
+        ({"target.speed": 3.72, "decoy.crowd": 14}, 27969, 60),
+        ({"target.contrast": 0.5, "decoy.strength": 0.692}, 42569, 300),
+        ({"background.scenery": "trees", "camera.exposure": 0.899}, 21480, 300),
+    ],
+    ids=["a body that leaves with its cover", "an engine from behind the nose", "a body of trees"],
+)
+def test_what_a_hunt_found_is_not_confidently_wrong(settings, seed, frames):
+    scenario = load("plain").with_settings(settings | {"clock.frames": frames})
+    found = benchmark(scenario.with_trackers("anchored"), seed, Protocol())["anchored"]
+    assert found.holding.confidently_wrong * frames < 10
+
+
 def test_it_does_not_drift_on_the_default_scene():
     assert_tracks("anchored", "flyby", seeds=1, mean_error=0.9, no_drift_before=300)
 
