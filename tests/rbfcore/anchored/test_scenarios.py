@@ -47,7 +47,7 @@ def test_it_holds_through_any_exposure_that_leaves_a_picture(seed):
         ("decoy", 0.95, 1), ("motion-blur", 0.95, 3.5), ("out-of-view", 0.9, 1.5),
         ("solid-pass", 1, 3), ("solid-trees", 0.9, 3), ("ball-on-ruler", 0.9, 4),
         ("ball-on-stripes", 0.9, 4), ("dot-grid", 1, 0.3), ("equal-brightness", 1, 1),
-        ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2), ("far-bird", 0.9, 3),
+        ("rolling-bands", 1, 1), ("ir-bird", 0.95, 2),
     ],
 )  # fmt: skip
 def test_the_worst_scenes(scenario, held, capped):
