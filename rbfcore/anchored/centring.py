@@ -30,9 +30,8 @@ class Centring:
         self._figure, self._templates, self._pin, self._k = figure, templates, pin, k
         self._variance = 0.0  # of the centroid as a stand-in for the tag, if it is one
         self.is_alone = False  # a spot with nothing around it, so no body and no ground to leave
-        self.is_beset = (
-            False  # when last corrected, it had come into clutter or was unlike the mark
-        )
+        # When last corrected, it had come into clutter or was unlike the mark.
+        self.is_beset = False
         if image is None:
             return
         mark, size = pin.last.position, figure.size

@@ -88,7 +88,7 @@ class Steadying:
 
         `guess` is how the follower has changed.
         """
-        if self._tries <= 0 or not (self._change or guess.matters):
+        if not self.is_open or not (self._change or guess.matters):
             return None if self.has_moved else marked
         figure = self._figure
         self._around = self._around or Surroundings(marked, self._mark, figure.size, figure.tone)
