@@ -19,7 +19,7 @@ from testbed.experiments.cluster import Cluster
 from testbed.parts.processes import leave_with
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-# loky takes a worker that has grown by 300 MB for leaking, which varied scenes do by their caches.
+# loky takes a worker that has grown by 300 MB for leaking. Over varied scenes, ours grow more.
 _ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "2e9"}
 _JOBS_AHEAD = 3  # for each worker; submitting no further keeps memory flat
 _POLL = 1.0  # seconds
